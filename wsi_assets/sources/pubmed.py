@@ -1,0 +1,75 @@
+"""Read PubMed's baseline and update files, and efetch replies."""
+
+from collections.abc import Iterator
+
+from wsi_assets.sources.dates import iso_date, parse_date
+from wsi_assets.sources.document import DELETED, Document
+from wsi_assets.sources.source_file import SourceFile
+from wsi_assets.sources.xml_records import Element, read_elements
+
+
+def read_pubmed(file: SourceFile) -> Iterator[Document]:
+    records = read_elements(file.path, "MedlineCitation", "BookDocument", "DeleteCitation")
+    for number, record in enumerate(records, 1):
+        if record.tag == "DeleteCitation":
+            for pmid in record.iterchildren("PMID"):
+                yield Document(_text(pmid), version=_version(pmid), dropped=DELETED)
+        else:
+            yield _document(record) or Document(f"{file.name}:{number}", dropped="malformed")
+
+
+def _document(record: Element) -> Document | None:
+    pmid = _child(record, "PMID")
+    if pmid is None or not _text(pmid):
+        return None
+    if record.tag == "BookDocument":
+        article: Element | None = record
+        published = _child(record, "Book", "PubDate")
+    else:
+        article = _child(record, "Article")
+        published = _child(article, "Journal", "JournalIssue", "PubDate")
+    abstract = _child(article, "Abstract")
+    sections = [] if abstract is None else map(_text, abstract.iterchildren("AbstractText"))
+    text = "\n\n".join(filter(None, sections))
+    return Document(
+        id=_text(pmid),
+        text=text,
+        title=_text(_child(article, "ArticleTitle")) or _text(_child(record, "Book", "BookTitle")),
+        date=_date(published),
+        version=_version(pmid),
+        dropped=None if text else "no_abstract",
+    )
+
+
+def _child(element: Element | None, *tags: str) -> Element | None:
+    # Several times faster than `find`, which interprets its path in Python.
+    for tag in tags:
+        if element is not None:
+            element = next(element.iterchildren(tag), None)
+    return element
+
+
+def _text(element: Element | None) -> str:
+    if element is None:
+        return ""
+    if not len(element):
+        return " ".join((element.text or "").split())
+    for formula in list(element.iter("{*}math")):
+        symbols = formula.iter("{*}mi", "{*}mn", "{*}mo", "{*}mtext")
+        flattened = "".join((symbol.text or "").strip() for symbol in symbols)
+        formula[:] = []
+        formula.text = flattened
+    return " ".join("".join(map(str, element.itertext())).split())
+
+
+def _version(pmid: Element) -> int:
+    version = pmid.get("Version", "")
+    return int(version) if version.isdecimal() and len(version) < 10 else 1
+
+
+def _date(published: Element | None) -> str | None:
+    parts = {} if published is None else {part.tag: part.text or "" for part in published}
+    if "Year" in parts:
+        return iso_date(parts["Year"], parts.get("Month", ""), parts.get("Day", ""))
+    # A MedlineDate is free text that starts with the year, such as "1998 Dec-1999 Jan".
+    return parse_date(parts.get("MedlineDate", "")[:4])[0]

@@ -1,0 +1,106 @@
+"""Tell a file's format from its first bytes and, where those do not settle it, from its name."""
+
+import codecs
+import re
+from pathlib import Path
+
+from wsi_assets.errors import SourceError
+from wsi_assets.sources.streams import (
+    COMPRESSION_SUFFIXES,
+    compression_of,
+    damaged,
+    not_utf8,
+    open_bytes,
+)
+
+_HEAD_BYTES = 8192
+_BY_SUFFIX = {
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".tab": "csv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".txt": "text",
+    ".text": "text",
+    ".md": "text",
+}
+_XML_ROOTS = {b"mediawiki": "wikipedia", b"PubmedArticleSet": "pubmed"}
+_XML_ROOT = re.compile(
+    rb"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE(?:[^>\[]|\[[^\]]*\])*>)*+<(\w+)", re.S
+)
+_WEB_PAGE = re.compile(rb"<!doctype html|<html", re.I)
+_EXTRACTOR_DOC = re.compile(rb'<doc id="')
+_EXTRACTOR_JSON = re.compile(rb'\{[^\n]*"url": ?"[^"\n]*\?curid=\d+"')
+_JSON_LINES = re.compile(rb'\{[ \t]*"[^\n]*(?:\}\s*\n|\Z|\}\s*\Z)')
+_CITATION_EXPORT = re.compile(rb"^(?:PMID- ?\d|TY  - |FN (?:Clarivate|Thomson|ISI))", re.M)
+_FORMATS = "Wikipedia XML, WikiExtractor output, PubMed XML, txt, JSONL, CSV, TSV or Parquet"
+
+
+class NotACorpusFileError(SourceError):
+    """The file is sound, but of another kind. In a folder it is skipped."""
+
+    def __init__(self, path: Path, reason: str, fix: str = f"Give {_FORMATS}.") -> None:
+        super().__init__(f"{path} is {reason}. {fix}")
+        self.reason = reason
+
+
+def recognise(path: Path) -> str:
+    """One of wikipedia, wikiextractor, wikiextractor_json, pubmed, parquet, jsonl, csv, text."""
+    name = path.name.lower()
+    packed = name.endswith(COMPRESSION_SUFFIXES)
+    suffix = Path(Path(name).stem if packed else name).suffix
+    with open_bytes(path) as stream:
+        head = stream.read(_HEAD_BYTES).removeprefix(codecs.BOM_UTF8).lstrip()
+
+    if found := _by_content(head):
+        return found
+    if packed and not compression_of(path) and (not head or _WEB_PAGE.match(head)):
+        raise damaged(path, "it holds a web page" if head else "it is empty")
+    if suffix in (".ris", ".nbib") or _CITATION_EXPORT.search(head[:500]):
+        raise NotACorpusFileError(
+            path,
+            "a MEDLINE, RIS or Web of Science export, which is not supported",
+            "Export the records as CSV or as PubMed XML.",
+        )
+    if b"\0" in head and suffix in (*_BY_SUFFIX, ".json", ".xml"):
+        raise not_utf8(path)
+    if suffix == ".parquet" or (suffix.startswith(".xml") and not _is_other_xml(head)):
+        raise damaged(path, f"it does not start as a {suffix.partition('-')[0]} file does")
+    if packed and not compression_of(path) and suffix not in _BY_SUFFIX:
+        raise damaged(path, "it is not compressed as its name says")
+    return _users_format(path, suffix, head)
+
+
+def _by_content(head: bytes) -> str | None:
+    if head.startswith(b"PAR1\x15"):
+        return "parquet"
+    if _EXTRACTOR_DOC.match(head):
+        return "wikiextractor"
+    if _EXTRACTOR_JSON.match(head):
+        return "wikiextractor_json"
+    root = _XML_ROOT.match(head)
+    return _XML_ROOTS.get(root[1]) if root else None
+
+
+def _is_other_xml(head: bytes) -> bool:
+    root = _XML_ROOT.match(head)
+    return root is not None and root[1].lower() != b"html"
+
+
+def _users_format(path: Path, suffix: str, head: bytes) -> str:
+    named = _BY_SUFFIX.get(suffix)
+    if not head and named != "text":
+        raise NotACorpusFileError(path, "empty")
+    if named in ("jsonl", "csv"):
+        return named
+    if _JSON_LINES.match(head):
+        return "jsonl"
+    if named:
+        return named
+    if suffix == ".json":
+        raise NotACorpusFileError(path, "not JSON Lines", "Save it with one object a line.")
+    if suffix in (".xlsx", ".xls", ".ods"):
+        raise NotACorpusFileError(path, "a spreadsheet", 'Save it as "CSV UTF-8".')
+    if not suffix and b"\0" not in head and not _XML_ROOT.match(head):
+        return "text"
+    raise NotACorpusFileError(path, "not in a supported format")

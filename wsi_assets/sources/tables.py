@@ -1,0 +1,70 @@
+"""Turn the rows of a user's table into documents, whatever the file's format."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import astuple
+
+from wsi_assets.sources.columns import choose_columns
+from wsi_assets.sources.dates import parse_date
+from wsi_assets.sources.document import Columns, Document
+from wsi_assets.sources.identities import Identities
+from wsi_assets.sources.source_file import SourceFile
+from wsi_assets.sources.streams import check_size
+
+Row = Mapping[str, object]
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def table_documents(
+    file: SourceFile, header: Sequence[str], rows: Iterable[tuple[int, Row | None]], named: Columns
+) -> Iterator[Document]:
+    """`rows` are numbered, and `None` where they could not be read."""
+    columns = choose_columns(file.path, header, named)
+    taken = set(astuple(columns))
+    with closing(Identities()) as identities:
+        for number, row in rows:
+            if row is None:
+                yield Document(f"{file.name}:{number}", dropped="malformed")
+                continue
+            cells: dict[str | None, str] = {name: cell_text(value) for name, value in row.items()}
+            if not any(map(str.strip, cells.values())):
+                continue
+            text = _running_text(row.get(columns.text or ""))
+            check_size(file.path, len(text))
+            own_id = cells.get(columns.id, "").strip()
+            if not own_id:
+                own_id = identities.from_text(text)
+            elif named.id is None:
+                # The column was only a guess, so its repeats are not the user's mistake.
+                own_id = identities.unique(own_id)
+            date, is_whole = parse_date(cells.get(columns.date, ""))
+            fields = {
+                cell_text(name).strip(): cell
+                for name, cell in cells.items()
+                if name and (name not in taken or (name == columns.date and not is_whole))
+            }
+            yield Document(own_id, text, cells.get(columns.title, "").strip(), date, fields)
+
+
+def cell_text(value: object) -> str:
+    """Any cell as a string that can be stored."""
+    if isinstance(value, float):
+        # pandas writes a column of whole numbers with gaps as 2021.0 and NaN.
+        return "" if math.isnan(value) else repr(value).removesuffix(".0")
+    if isinstance(value, bool | list | dict):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    elif isinstance(value, bytes):
+        value = value.decode(errors="backslashreplace")
+    text = "" if value is None else str(value)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def _running_text(value: object) -> str:
+    if isinstance(value, list):
+        return "\n\n".join(map(cell_text, value))
+    return cell_text(value)
