@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from wsi_assets.errors import SourceError
+from wsi_assets.sources.columns import matching_columns
 from wsi_assets.sources.document import Columns, Document
 from wsi_assets.sources.source_file import SourceFile
 from wsi_assets.sources.streams import MAX_RECORD, check_size, damaged, read_lines
@@ -21,6 +22,12 @@ def read_delimited(file: SourceFile, named: Columns) -> Iterator[Document]:
     if layout is None:
         raise SourceError(f"{file.path} has no header in its first {_LAYOUT_LINES} lines. Add one.")
     return table_documents(file, layout.header, _rows(file.path, layout), named)
+
+
+def has_tabbed_header(path: Path, named: Columns) -> bool:
+    """Whether a text file is really a table, as Excel's "Text (Tab delimited)" files are."""
+    header = next(read_lines(path), "").split("\t")
+    return len(header) > 1 and bool(matching_columns(header, "text", named.text))
 
 
 def _rows(path: Path, layout: Layout) -> Iterator[tuple[int, Row]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from wsi_assets.sources.delimited import read_delimited
+from wsi_assets.sources.delimited import has_tabbed_header, read_delimited
 from wsi_assets.sources.document import Columns, Document
 from wsi_assets.sources.json_lines import read_json_lines
 from wsi_assets.sources.parquet import read_parquet
@@ -29,8 +29,7 @@ _TABLE_READERS: dict[str, Callable[[SourceFile, Columns], Iterator[Document]]] =
 
 def read_documents(file: SourceFile, columns: Columns) -> Iterator[Document]:
     """Every record of the file, in order, those without text included. Yields at least one."""
-    if file.format == "lines" and columns.text:
-        # Naming a column says that the file is a table, as Excel's tab-separated .txt files are.
+    if file.format in ("text", "lines") and has_tabbed_header(file.path, columns):
         documents = read_delimited(file, columns)
     elif file.format in _TABLE_READERS:
         documents = _TABLE_READERS[file.format](file, columns)

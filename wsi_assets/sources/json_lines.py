@@ -35,9 +35,12 @@ def read_objects(path: Path) -> Iterator[tuple[int, Row | None]]:
     """Each line's number and object, or `None` for a line that is not one."""
     good = bad = 0
     for number, line in enumerate(read_lines(path), 1):
-        if not line.strip():
+        # Files joined with `cat` have a byte order mark at each seam, and an array written with
+        # one object a line has brackets and commas.
+        content = line.strip("\ufeff[], \t\n")
+        if not content:
             continue
-        record = _parse(line)
+        record = _parse(content)
         if record is not None:
             good += 1
         elif good and not line.endswith("\n"):
@@ -53,8 +56,7 @@ def read_objects(path: Path) -> Iterator[tuple[int, Row | None]]:
 
 def _parse(line: str) -> Row | None:
     try:
-        # Files joined with `cat` carry a byte order mark at each seam.
-        record = json.loads(line.removeprefix("\ufeff"), strict=False)
+        record = json.loads(line, strict=False)
     except (ValueError, RecursionError):
         return None
     return (

@@ -7,15 +7,18 @@ from wsi_assets.sources.document import DELETED, Document
 from wsi_assets.sources.source_file import SourceFile
 from wsi_assets.sources.xml_records import Element, read_elements
 
+_RECORDS = ("PubmedArticle", "PubmedBookArticle")
+_DELETIONS = ("DeleteCitation", "DeleteDocument")
+
 
 def read_pubmed(file: SourceFile) -> Iterator[Document]:
-    records = read_elements(file.path, "MedlineCitation", "BookDocument", "DeleteCitation")
-    for number, record in enumerate(records, 1):
-        if record.tag == "DeleteCitation":
+    for number, record in enumerate(read_elements(file.path, *_RECORDS, *_DELETIONS), 1):
+        if record.tag in _DELETIONS:
             for pmid in record.iterchildren("PMID"):
                 yield Document(_text(pmid), version=_version(pmid), dropped=DELETED)
         else:
-            yield _document(record) or Document(f"{file.name}:{number}", dropped="malformed")
+            citation = next(record.iterchildren("MedlineCitation", "BookDocument"), record)
+            yield _document(citation) or Document(f"{file.name}:{number}", dropped="malformed")
 
 
 def _document(record: Element) -> Document | None:

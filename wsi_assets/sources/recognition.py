@@ -62,10 +62,11 @@ def recognise(path: Path) -> str:
             "a MEDLINE, RIS or Web of Science export, which is not supported",
             "Export the records as CSV or as PubMed XML.",
         )
-    if b"\0" in head and suffix in (*_BY_SUFFIX, ".json", ".xml"):
+    # UTF-16 without a byte order mark decodes as UTF-8, with a NUL after each letter.
+    if head.count(0) > len(head) / 5 and suffix in (*_BY_SUFFIX, ".json", ".xml"):
         raise not_utf8(path)
     if suffix == ".parquet" or (suffix.startswith(".xml") and not _is_other_xml(head)):
-        raise damaged(path, f"it does not start as a {suffix.partition('-')[0]} file does")
+        raise damaged(path, "it does not start as its name says" if head else "it is empty")
     if packed and not compression_of(path) and suffix not in _BY_SUFFIX:
         raise damaged(path, "it is not compressed as its name says")
     return _users_format(path, suffix, head)
@@ -90,7 +91,7 @@ def _is_other_xml(head: bytes) -> bool:
 def _users_format(path: Path, suffix: str, head: bytes) -> str:
     named = _BY_SUFFIX.get(suffix)
     if not head and named != "text":
-        raise NotACorpusFileError(path, "empty")
+        raise NotACorpusFileError(path, "empty", "Export it again.")
     if named in ("jsonl", "csv"):
         return named
     if _JSON_LINES.match(head):

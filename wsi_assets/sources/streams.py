@@ -40,17 +40,22 @@ def compression_of(path: Path) -> str | None:
 def open_bytes(path: Path) -> Iterator[BinaryIO]:
     """The file's content, decompressed."""
     zstd = _zstd()
-    modules = {".gz": gzip, ".bz2": bz2, ".xz": lzma, ".zst": zstd, None: io}
+    modules = {".gz": gzip, ".bz2": bz2, ".xz": lzma, ".zst": zstd}
+    suffix = compression_of(path)
     try:
-        with modules[compression_of(path)].open(path, "rb") as stream:
+        with path.open("rb") as raw, modules[suffix].open(raw) if suffix else raw as stream:
             yield stream
+            # bz2 and lzma take a damaged later stream for trailing junk, and stop without a word.
+            if suffix and not stream.read(1) and raw.read(1):
+                raise damaged(path, "its last part cannot be decompressed")
     except (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
         raise damaged(path, str(error)) from error
 
 
 def read_lines(path: Path) -> Iterator[str]:
     """Lines with their endings. CRLF and CR become LF, and nothing else ends a line."""
-    with open_bytes(path) as stream, io.TextIOWrapper(stream, encoding="utf-8-sig") as text:
+    with open_bytes(path) as stream:
+        text = io.TextIOWrapper(stream, encoding="utf-8-sig")
         try:
             while line := text.readline(MAX_RECORD + 1):
                 check_size(path, len(line))

@@ -48,14 +48,15 @@ def _candidates(lines: list[str], separator: str) -> Iterator[tuple[Layout, bool
     rows = []
     with suppress(csv.Error):
         for cells in reader:
-            if filled_width(cells) and not cells[0].lower().startswith(("sep=", "# ")):
+            if filled_width(cells) and not cells[0].lower().startswith("sep="):
                 rows.append((reader.line_num, cells))
     widest = 0
     for index, (end, cells) in enumerate(rows):
         width = filled_width(cells)
         if width <= widest:
             continue
-        widest = width
+        if not cells[0].startswith("#"):
+            widest = width
         below = [width <= len(row) and filled_width(row) <= width for _, row in rows[index + 1 :]]
         padded = width > 1 and all(cell.startswith(" ") for cell in cells[1:width])
         header = [cell.strip().strip('"') for cell in cells[:width]]

@@ -23,12 +23,13 @@ _SIMPLE_FORMULA = re.compile(r"[\w .,+=()/-]{1,30}")
 _AS_ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in "[]{}<>|'*=_!"}
 _TEMPLATE_BRACKETS = re.compile(r"\{\{()|\}\}")
 _TABLE_BRACKETS = re.compile(r"\n[ \t:]*+(?:\{\|()|\|\})")
+_BOLD_HEADING = re.compile(r"\n'''[^'\n.]{1,80}+''':? *(?=\n[\n*#])")
 _EMPHASIS = re.compile(r"''(?:'''|')?")
 _SWITCH = re.compile(r"__[A-Z]++__")
 _BLOCK_TAG = re.compile(r"</?(?:blockquote|p|li|poem)\b[^<>]*+>", re.I)
 _REFERENCE_HEADING = re.compile(
-    r"references|notes|citations|sources|bibliograph|reading|external links|see also|works"
-    r"|publications|writings|books|literature|discography|filmography",
+    r"\b(?:references|(?:foot)?notes|citations|sources|bibliograph|reading|external links|see also"
+    r"|works|publications|writings|books|literature|discography|filmography)",
     re.I,
 )
 _SENTENCE_END = re.compile(r"[.!?;。][\"”’)]?$")
@@ -41,7 +42,8 @@ def clean_wikitext(wikitext: str, hidden: frozenset[str] = HIDDEN_NAMESPACES) ->
     text = _OPAQUE_ELEMENT.sub(_opaque_text, _without_comments(wikitext))
     text = replace_nested(text, _TEMPLATE_BRACKETS, render_template, after_paragraph)
     text = replace_nested("\n" + text, _TABLE_BRACKETS, lambda _: "\n\n", after_paragraph)
-    text = _SWITCH.sub("", _EMPHASIS.sub("", resolve_links(text, hidden)))
+    text = _BOLD_HEADING.sub("\n", resolve_links(text, hidden))
+    text = _SWITCH.sub("", _EMPHASIS.sub("", text))
     return "\n\n".join(filter(None, _paragraphs(_BLOCK_TAG.sub("\n\n", text))))
 
 

@@ -13,14 +13,13 @@ _CHUNK_BYTES = 1 << 16
 
 
 def read_elements(path: Path, *tags: str) -> Iterator[Element]:
-    """Each element with one of these names, in any namespace. It lasts until the next is read."""
+    """The root's children of these names, in any namespace. Each lasts until the next is read."""
     parser: Any = etree.XMLPullParser(
         tag=[f"{{*}}{tag}" for tag in tags],
         resolve_entities=False,
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
     pending = 0
     with open_bytes(path) as stream:
