@@ -16,7 +16,7 @@ class Document:
     """The user's other columns."""
     version: int = 0
     dropped: str | None = None
-    """Why the record gives no text. It is still yielded, to be counted and to replace older ones."""
+    """Why the record gives no text. It is still yielded, to be counted and replace older ones."""
 
 
 DELETED = "deleted"

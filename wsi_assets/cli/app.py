@@ -1,0 +1,38 @@
+"""The entry point: the list of commands, and how errors reach the user."""
+
+import os
+import sys
+
+import typer
+
+from wsi_assets.cli import adding, asking, running
+from wsi_assets.errors import WsiError
+
+app = typer.Typer(
+    help="Word sense induction for whole corpora. Works in $WSI_HOME, else the current folder.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    adding.add,
+    running.run,
+    running.status,
+    running.ui,
+    running.demo,
+    asking.senses,
+    asking.search,
+    asking.neighbours,
+    asking.export,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    try:
+        app()
+    except (WsiError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,131 @@
+"""`wsi run`, `status`, `ui` and `demo`."""
+
+import os
+import sys
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+from wsi_assets.cli.terminal import AsJson, Name, bold, listed, note, plain, print_json
+
+_DEMO_WORDS = ("state", "right", "star", "spring", "cell")
+
+
+def run(
+    name: Name,
+    until: Annotated[str | None, typer.Option(metavar="ASSET", help="Stop after it.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Materialise whatever is out of date."""
+    summary = _run(name, until)
+    if as_json:
+        print_json(summary)
+    else:
+        typer.echo(
+            f"{name}: {summary['documents']:,} documents; {summary['passages_annotated']:,}"
+            f" passages annotated, {summary['passages_reused']:,} reused;"
+            f" {sum(summary['seconds'].values()):.1f} s"
+        )
+
+
+def _run(name: str, until: str | None) -> dict[str, Any]:
+    from wsi_assets import pipeline
+    from wsi_assets.config import Home
+    from wsi_assets.store.outputs import total
+    from wsi_assets.store.stages import Build
+
+    build = Build(Home.at(), name)
+    stages = pipeline.stages_until(until)
+    seconds = dict.fromkeys((stage.name for stage in stages), 0.0)
+    annotated = 0
+    if pipeline.is_published(build):
+        note("Everything is current.")
+    else:
+        from wsi_assets.defs.runner import run_stages
+
+        with build.exclusively(on_wait=lambda: note(f'Waiting for another run of "{name}".')):
+            for stage, made, taken in run_stages(build, stages):
+                seconds[stage.name] = round(taken, 3)
+                counts = total(build.require(stage, shard).manifest.counts for shard in made)
+                annotated += counts.get("passages_annotated", 0)
+                note(
+                    f"{stage.name:<17}{f'{taken:6.1f} s  {listed(counts)}' if made else 'current'}"
+                )
+            if stages[-1] is pipeline.TAGGED_CORPUS:
+                pipeline.publish_result(build)
+
+    sizes = {}
+    if pipeline.CORPUS in stages:
+        sizes = total(output.manifest.counts for output in build.require_all(pipeline.CORPUS))
+    passages = sizes["passages"] if pipeline.SUBSTITUTES in stages else 0
+    return {
+        "documents": sizes.get("documents", 0),
+        "passages_annotated": annotated,
+        "passages_reused": passages - annotated,
+        "seconds": seconds,
+    }
+
+
+def status(
+    name: Annotated[str | None, typer.Argument(help="A corpus; all if left out.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what is current, stale or failed, and what was dropped."""
+    from wsi_assets import pipeline
+    from wsi_assets.config import Home
+    from wsi_assets.store.stages import Build
+
+    home = Home.at()
+    builds = [Build(home, each) for each in ([name] if name else home.names())]
+    if as_json:
+        print_json({build.name: list(map(asdict, pipeline.states(build))) for build in builds})
+        return
+    for build in builds:
+        typer.echo(f"{bold(build.name)}  {build.settings.model}, method {build.settings.method}")
+        states = pipeline.states(build)
+        if name is None and all(state.state == "missing" for state in states):
+            typer.echo("  not run yet" if build.settings.source else "  no source files yet")
+            continue
+        for state in states:
+            share = f"{state.current}/{state.partitions}"
+            typer.echo(f"  {state.asset:<17}{state.state:<8}{share:>9}  {listed(state.counts)}")
+            if state.dropped:
+                typer.echo(f"{'':38}dropped: {listed(state.dropped)}")
+            for problem in state.problems[:3]:
+                typer.echo(f"    ! {plain(problem)}")
+
+
+def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000) -> None:
+    """Start the Dagster UI on this home."""
+    from wsi_assets.config import Home
+    from wsi_assets.defs.instance import dagster_home, open_instance
+
+    home = Home.at()
+    home.declared()
+    open_instance(home).close()
+    command = [sys.executable, "-m", "dagster", "dev", "-m", "wsi_assets.defs.location"]
+    command += ["--host", "127.0.0.1", "--port", str(port)]
+    places = {"WSI_HOME": str(home.path), "DAGSTER_HOME": str(dagster_home(home))}
+    os.execve(sys.executable, command, os.environ | places)
+
+
+def demo() -> None:
+    """Run the built-in demo corpus, and show the senses of a few words."""
+    from wsi_assets import open_corpus
+    from wsi_assets.cli.asking import print_senses
+
+    _run("demo", None)
+    corpus = open_corpus("demo")
+    for word in _DEMO_WORDS:
+        typer.echo()
+        print_senses(corpus.senses(word), examples=1)
+    word = _DEMO_WORDS[0]
+    typer.echo(
+        "\nTry next (after make demo, first run: source .venv/bin/activate)\n"
+        f"  wsi senses demo {word}\n"
+        f"  wsi search demo {word}@1\n"
+        f"  wsi neighbours demo {word}@1\n"
+        "  wsi ui\n"
+        "  wsi add mine PATH && wsi run mine"
+    )

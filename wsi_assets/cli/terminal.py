@@ -1,0 +1,34 @@
+"""Shared options, and printing."""
+
+import json
+import re
+from typing import Annotated, Any
+
+import typer
+
+Name = Annotated[str, typer.Argument(help="The corpus.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Limit = Annotated[int, typer.Option(min=1, help="The most results to show.")]
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def plain(text: str) -> str:
+    """Corpus text with nothing in it that a terminal would obey."""
+    return _CONTROL.sub(" ", text)
+
+
+def bold(text: str) -> str:
+    return typer.style(plain(text), bold=True)
+
+
+def note(text: str) -> None:
+    typer.echo(text, err=True)
+
+
+def print_json(value: Any) -> None:
+    typer.echo(json.dumps(value, indent=1))
+
+
+def listed(counts: dict[str, int]) -> str:
+    return ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in counts.items())

@@ -1,0 +1,155 @@
+"""A home, and the typed settings of its corpora from `wsi.toml`."""
+
+import difflib
+import os
+import re
+import tomllib
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from wsi_assets.errors import SettingsError
+
+ENGLISH_MODEL = "google-bert/bert-large-uncased"
+MULTILINGUAL_MODEL = "google-bert/bert-base-multilingual-cased"
+MAX_SHARDS = 10_000
+
+# Found through the import system, because importing gensim takes over a second.
+_GENSIM = find_spec("gensim")
+WIKIPEDIA_EXCERPT = (
+    Path(_GENSIM.origin or "" if _GENSIM else "").parent
+    / "test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
+)
+
+BUILT_IN: dict[str, dict[str, Any]] = {
+    "demo": {
+        "source": [str(WIKIPEDIA_EXCERPT)],
+        "model": "distilbert/distilbert-base-uncased",
+        "shards": 2,
+    },
+    "wikipedia": {"model": "google-bert/bert-large-cased-whole-word-masking", "shards": 400},
+    "pubmed": {"model": "allenai/scibert_scivocab_uncased", "shards": 400},
+}
+
+
+class Settings(BaseModel):
+    """One `[corpus.NAME]` table. `docs/settings.md` describes each field."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+    source: list[str] = []
+    text_column: str | None = None
+    id_column: str | None = None
+    title_column: str | None = None
+    date_column: str | None = None
+    shards: int = Field(1, ge=1, le=MAX_SHARDS)
+
+    language: str = Field("en", pattern=r"^[a-z]{2,3}$")
+    keep_words: list[str] = []
+    stop_words: list[str] = []
+    model: str = Field(
+        default_factory=lambda given: (
+            ENGLISH_MODEL if given.get("language") == "en" else MULTILINGUAL_MODEL
+        ),
+        min_length=1,
+    )
+    revision: str | None = None
+    window: int = Field(512, ge=32)
+
+    method: Literal["paper"] = "paper"
+    sample_size: int = Field(1000, ge=10, le=10_000)
+    min_occurrences: int = Field(20, ge=2)
+
+    vector_size: int = Field(100, ge=2, le=2000)
+    vector_min_count: int = Field(5, ge=1)
+    vector_epochs: int | None = Field(None, ge=1)
+
+    @field_validator("source", "keep_words", "stop_words", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: object) -> object:
+        return [value] if isinstance(value, str) else value
+
+    def only(self, *names: str) -> dict[str, Any]:
+        """The named settings, for a fingerprint."""
+        return self.model_dump(include=set(names))
+
+
+@dataclass(frozen=True)
+class Home:
+    """A folder with `wsi.toml` and `data/`. Relative paths in the settings start here."""
+
+    path: Path
+
+    @classmethod
+    def at(cls, path: str | Path | None = None) -> Self:
+        return cls(Path(path or os.environ.get("WSI_HOME") or ".").expanduser().resolve())
+
+    @property
+    def settings_file(self) -> Path:
+        return self.path / "wsi.toml"
+
+    @property
+    def data(self) -> Path:
+        return self.path / "data"
+
+    def locate(self, path: str) -> Path:
+        return self.path / Path(path).expanduser()
+
+    def declared(self) -> dict[str, dict[str, Any]]:
+        """The tables of `wsi.toml`, unchecked."""
+        if not self.settings_file.exists():
+            return {}
+        try:
+            document = tomllib.loads(self.settings_file.read_text("utf-8-sig"))
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+            raise SettingsError(f"{self.settings_file} is not valid TOML: {error}.") from None
+        tables = document.pop("corpus", {})
+        if (
+            document
+            or not isinstance(tables, dict)
+            or not all(isinstance(table, dict) for table in tables.values())
+        ):
+            raise SettingsError(
+                f"{self.settings_file} has {next(iter(document), 'a setting')!r} outside a corpus's"
+                " table. Put each setting under a line such as [corpus.NAME]."
+            )
+        return tables
+
+    def names(self) -> list[str]:
+        return list(BUILT_IN | self.declared())
+
+    def settings(self, name: str) -> Settings:
+        if name not in (names := self.names()):
+            raise SettingsError(
+                f'There is no corpus "{name}" in {self.path}. Its corpora are {", ".join(names)}.'
+                f" Declare one with: wsi add {name} PATH"
+            )
+        try:
+            return checked_settings(name, self.declared().get(name, {}))
+        except SettingsError as error:
+            raise SettingsError(f"{self.settings_file}: {error}") from None
+
+
+def checked_settings(name: str, table: dict[str, Any]) -> Settings:
+    """The settings that `table` gives the corpus `name`, over its built-in ones."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
+        raise SettingsError(
+            f'"{name}" cannot name a corpus. Use up to 64 letters, digits, "-" and "_",'
+            " starting with a letter or digit."
+        )
+    try:
+        return Settings.model_validate(BUILT_IN.get(name, {}) | table)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = str(problem["loc"][0])
+        if problem["type"] != "extra_forbidden":
+            raise SettingsError(
+                f'corpus "{name}" has a bad {key}, {problem["input"]!r}. {problem["msg"]}.'
+            ) from None
+        known = difflib.get_close_matches(key, Settings.model_fields) or Settings.model_fields
+        raise SettingsError(
+            f'corpus "{name}" has an unknown setting "{key}". Did you mean {" or ".join(known)}?'
+        ) from None

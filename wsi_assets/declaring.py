@@ -1,0 +1,67 @@
+"""Adding a corpus to `wsi.toml`, once its files and settings have been checked."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from wsi_assets.config import MAX_SHARDS, Home, Settings, checked_settings
+from wsi_assets.errors import SettingsError
+from wsi_assets.sources.discovery import Discovery, discover, estimate_text_bytes
+from wsi_assets.sources.formats import read_documents
+from wsi_assets.sources.listing import columns_of
+from wsi_assets.store.atomic import draft_of
+from wsi_assets.substitutes.languages import check_language
+
+# A shard is what an interrupted run loses, so small corpora, which mostly run on a CPU, get small
+# ones. Large corpora get larger ones, to keep the number of Dagster runs down.
+_SMALLEST_SHARD_BYTES = 1_000_000
+_LARGEST_SHARD_BYTES = 50_000_000
+_PREFERRED_SHARDS = 32
+
+
+def choose_shards(text_bytes: int) -> int:
+    small = min(_PREFERRED_SHARDS, text_bytes // _SMALLEST_SHARD_BYTES)
+    return min(MAX_SHARDS, max(1, small, text_bytes // _LARGEST_SHARD_BYTES))
+
+
+def declare(
+    home: Home, name: str, paths: Sequence[Path], options: dict[str, Any], replace: bool = False
+) -> tuple[Settings, Discovery]:
+    """Write the corpus's table. Declaring it again changes the options given and keeps the rest."""
+    for other in home.names():
+        if other != name and other.lower() == name.lower():
+            raise SettingsError(f'"{name}" is too like the corpus "{other}". Choose another name.')
+    existing = home.declared().get(name, {})
+    table = {"source": [_as_written(home, path) for path in paths], **options}
+    if Path(options.get("model") or "-").expanduser().is_dir():
+        table["model"] = _as_written(home, Path(options["model"]))
+    settings = checked_settings(name, existing | table)
+    same_source = existing.get("source") in (settings.source, settings.source[0])
+    if "source" in existing and not same_source and not replace:
+        raise SettingsError(
+            f'Corpus "{name}" already reads {existing["source"]}. Choose another name, or pass'
+            " --replace to change its source."
+        )
+
+    check_language(settings.language)
+    found = discover([home.locate(path) for path in settings.source], skip=home.data)
+    next(read_documents(found.files[0], columns_of(settings)), None)
+    if "shards" not in table and not (same_source and "shards" in existing):
+        table["shards"] = choose_shards(estimate_text_bytes(found.files))
+
+    text = home.settings_file.read_text("utf-8-sig") if home.settings_file.exists() else ""
+    document = tomlkit.parse(text)
+    document.setdefault("corpus", tomlkit.table(is_super_table=True)).setdefault(name, {})
+    document["corpus"][name].update(table)
+    with draft_of(home.settings_file.resolve()) as draft:
+        draft.write_text(tomlkit.dumps(document), "utf-8")
+    return home.settings(name), found
+
+
+def _as_written(home: Home, path: Path) -> str:
+    """Relative to the home if it lies inside, so that the home can move."""
+    path = path.expanduser().absolute()
+    path = path.parent.resolve() / path.name if path.name != ".." else path.resolve()
+    return (path.relative_to(home.path) if path.is_relative_to(home.path) else path).as_posix()

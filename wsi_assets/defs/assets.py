@@ -1,0 +1,52 @@
+"""The seven assets. Each one calls its stage."""
+
+from collections.abc import Sequence
+
+import dagster as dg
+
+from wsi_assets import pipeline
+from wsi_assets.config import Home
+from wsi_assets.defs.metadata import as_result
+from wsi_assets.defs.partitions import Partitions
+from wsi_assets.errors import WsiError
+from wsi_assets.store.stages import Build, Stage, parse_key
+
+_KINDS = {"substitutes": "pytorch", "inverted_index": "duckdb", "sense_embeddings": "numpy"}
+
+
+def build_assets(home: Home, prefix: Sequence[str], gpu_pool: str) -> list[dg.AssetsDefinition]:
+    partitions = Partitions(home)
+
+    def asset_for(stage: Stage, upstream: Stage | None) -> dg.AssetsDefinition:
+        key = dg.AssetKey([*prefix, stage.name])
+
+        @dg.asset(
+            key=key,
+            description=stage.description,
+            group_name="word_senses",
+            partitions_def=partitions.of(stage),
+            deps=upstream
+            and [
+                dg.AssetDep(
+                    [*prefix, upstream.name], partition_mapping=partitions.between(upstream, stage)
+                )
+            ],
+            check_specs=[
+                dg.AssetCheckSpec(name, asset=key, description=promise)
+                for name, promise in stage.checks.items()
+            ],
+            kinds={_KINDS.get(stage.name, "parquet")},
+            # With none, Dagster takes every run for new code and marks what follows as stale.
+            code_version="1",
+            pool=gpu_pool if stage is pipeline.SUBSTITUTES else None,
+        )
+        def asset(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
+            name, shard = parse_key(context.partition_key)
+            try:
+                return as_result(pipeline.materialise(Build(home, name), stage, shard))
+            except WsiError as error:
+                raise dg.Failure(str(error), allow_retries=False) from error
+
+        return asset
+
+    return list(map(asset_for, pipeline.STAGES, [None, *pipeline.STAGES]))

@@ -1,0 +1,21 @@
+"""The Dagster definitions of a home."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import dagster as dg
+
+from wsi_assets.config import Home
+from wsi_assets.defs.assets import build_assets
+
+GPU_POOL = "gpu"
+
+
+def build_definitions(
+    home: str | Path | None = None,
+    key_prefix: str | Sequence[str] = (),
+    gpu_pool: str = GPU_POOL,
+) -> dg.Definitions:
+    """The assets of every corpus in `home`, ready to load or to merge into other definitions."""
+    prefix = [key_prefix] if isinstance(key_prefix, str) else key_prefix
+    return dg.Definitions(assets=build_assets(Home.at(home), prefix, gpu_pool))

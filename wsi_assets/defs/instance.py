@@ -1,0 +1,64 @@
+"""The Dagster instance that holds a home's history."""
+
+import os
+import socket
+from pathlib import Path
+
+import dagster as dg
+import psutil
+
+from wsi_assets.config import Home
+from wsi_assets.store.atomic import draft_of
+
+_PROCESS_TAG = "wsi/process"
+_SETTINGS = """\
+concurrency:
+  pools: {default_limit: 1, granularity: op}
+  runs: {max_concurrent_runs: 4}
+run_monitoring: {enabled: true, free_slots_after_run_end_seconds: 10}
+telemetry: {enabled: false}
+"""
+
+
+def dagster_home(home: Home) -> Path:
+    """`$DAGSTER_HOME`, else a folder of the home's own, set up on first use."""
+    if theirs := os.environ.get("DAGSTER_HOME"):
+        return Path(theirs).expanduser()
+    settings = home.data / "_dagster" / "dagster.yaml"
+    if not settings.exists():
+        with draft_of(settings) as draft:
+            draft.write_text(_SETTINGS)
+    return settings.parent
+
+
+def open_instance(home: Home) -> dg.DagsterInstance:
+    instance = dg.DagsterInstance.from_config(str(dagster_home(home)))
+    _close_dead_runs(instance)
+    return instance
+
+
+def process_tags() -> dict[str, str]:
+    """Tags by which a later run can tell that this process has died."""
+    return {_PROCESS_TAG: f"{socket.gethostname()} {os.getpid()}"}
+
+
+def _close_dead_runs(instance: dg.DagsterInstance) -> None:
+    """A killed run never gives its pool slot back, and the next one would wait for ever."""
+    going = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED]
+    for record in instance.get_run_records(dg.RunsFilter(statuses=going)):
+        run = record.dagster_run
+        host, _, pid = run.tags.get(_PROCESS_TAG, "").rpartition(" ")
+        if host == socket.gethostname() and not _alive(
+            int(pid), record.create_timestamp.timestamp()
+        ):
+            instance.event_log_storage.free_concurrency_slots_for_run(run.run_id)
+            instance.report_run_failed(run, "The process of this run has ended.")
+
+
+def _alive(pid: int, since: float) -> bool:
+    try:
+        process = psutil.Process(pid)
+        # A process that is younger than the run has merely been given the same number.
+        return process.status() != psutil.STATUS_ZOMBIE and process.create_time() < since + 2
+    except psutil.NoSuchProcess:
+        return False

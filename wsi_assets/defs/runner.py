@@ -1,0 +1,77 @@
+"""Materialising a corpus in this process, one Dagster run for each partition that needs it."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+
+import dagster as dg
+
+from wsi_assets import pipeline, progress
+from wsi_assets.defs.assets import build_assets
+from wsi_assets.defs.factory import GPU_POOL
+from wsi_assets.defs.instance import open_instance, process_tags
+from wsi_assets.errors import WsiError
+from wsi_assets.store.stages import Build, Stage
+
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_VERSION_TAG = "dagster/data_version"
+
+
+def run_stages(build: Build, stages: Sequence[Stage]) -> Iterator[tuple[Stage, list[int], float]]:
+    """After each stage, yield it, the shards that had to be made, and the seconds it took."""
+    assets = build_assets(build.home, [], GPU_POOL)
+    with open_instance(build.home) as instance:
+        changed: set[int] = set()
+        upstream = None
+        for stage, asset in zip(stages, assets, strict=False):
+            started = time.perf_counter()
+            missing = [shard for shard in build.shards(stage) if not build.find(stage, shard)]
+            # Dagster marks a partition stale until it has seen it made from its present parents.
+            aligned = upstream and upstream.sharded and stage.sharded
+            reparented = changed if aligned or not changed else set(build.shards(stage))
+            changed = set()
+            job = None
+            with _shared_bar(build, stage, missing):
+                for shard in build.shards(stage):
+                    key = build.partition(stage, shard)
+                    recorded = _recorded_version(instance, asset.key, key)
+                    output = build.find(stage, shard)
+                    if output and output.version == recorded and shard not in reparented:
+                        pipeline.materialise(build, stage, shard)
+                        continue
+                    job = job or _job(assets, asset)
+                    _execute(job, instance, key)
+                    if build.require(stage, shard).version != recorded:
+                        changed.add(shard)
+            upstream = stage
+            yield stage, missing, time.perf_counter() - started
+
+
+def _job(assets: list[dg.AssetsDefinition], asset: dg.AssetsDefinition) -> dg.JobDefinition:
+    name = f"wsi_run_{asset.key.path[-1]}"
+    definitions = dg.Definitions(assets, jobs=[dg.define_asset_job(name, [asset])])
+    return definitions.resolve_job_def(name)
+
+
+def _execute(job: dg.JobDefinition, instance: dg.DagsterInstance, key: str) -> None:
+    try:
+        job.execute_in_process(_QUIET, instance, key, tags=process_tags())
+    except dg.Failure as failure:
+        raise WsiError(failure.description) from None
+    except dg.DagsterExecutionInterruptedError:
+        raise KeyboardInterrupt from None
+
+
+def _recorded_version(instance: dg.DagsterInstance, asset: dg.AssetKey, key: str) -> str | None:
+    wanted = dg.AssetRecordsFilter(asset, asset_partitions=[key])
+    for record in instance.fetch_materializations(wanted, limit=1).records:
+        if record.asset_materialization and record.asset_materialization.tags:
+            return record.asset_materialization.tags.get(_VERSION_TAG)
+    return None
+
+
+def _shared_bar(build: Build, stage: Stage, shards: list[int]) -> AbstractContextManager[object]:
+    if stage.size is None or not shards:
+        return nullcontext()
+    unit, measure = stage.size
+    return progress.bar(stage.name, sum(measure(build, shard) for shard in shards), unit)

@@ -1,0 +1,1 @@
+"""Sense vectors: training them, and finding nearest neighbours."""

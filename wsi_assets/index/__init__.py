@@ -1,0 +1,1 @@
+"""The DuckDB index from lemmas to their occurrences, and sampling through it."""

@@ -1,0 +1,109 @@
+"""The index file. It holds row ranges, not rows, so it stays small and is quick to rebuild."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import duckdb
+import numpy as np
+from numpy.typing import NDArray
+
+from wsi_assets.store.outputs import Output
+from wsi_assets.store.tables import expand_ranges, run_bounds
+
+FILE = "index.duckdb"
+
+
+def create_index(
+    path: Path, texts: Sequence[Output], shards: Sequence[Output], lexicon: Output
+) -> None:
+    def each_shard(outputs: Sequence[Output], name: str) -> str:
+        files = ", ".join(_literal(output / name) for output in outputs)
+        return f"read_parquet([{files}], hive_partitioning = false)"
+
+    with duckdb.connect(config={"memory_limit": "3GB"}) as database:
+        database.execute(
+            f"""
+            ATTACH {_literal(path)} AS written (BLOCK_SIZE 16384);
+            USE written;
+            CREATE TABLE ranges AS
+                SELECT lemma, bucket, file_index::USMALLINT AS shard, first_row, count
+                FROM {each_shard(shards, "ranges.parquet")}
+                ORDER BY bucket, lemma, shard, first_row;
+            CREATE VIEW lemmas AS
+                SELECT lemma, sum(count)::BIGINT AS occurrences FROM ranges GROUP BY lemma;
+            CREATE VIEW postings AS
+                SELECT file_index AS shard, file_row_number AS row, *
+                FROM {each_shard(shards, "occurrences.parquet")};
+            CREATE VIEW passages AS
+                SELECT file_index AS shard, * FROM {each_shard(texts, "passages.parquet")};
+            CREATE VIEW vocabulary AS
+                SELECT id, lemma FROM {each_shard([lexicon], "vocabulary.parquet")};
+            """
+        )
+        database.execute(
+            "CREATE TABLE shards AS SELECT unnest(range(len($1))) AS shard,"
+            " unnest($1) AS corpus, unnest($2) AS substitutes",
+            [[text.key for text in texts], [shard.key for shard in shards]],
+        )
+
+
+def _literal(path: Path) -> str:
+    return "'" + str(path).replace("'", "''") + "'"
+
+
+class Index:
+    """An index file, open for reading. `root` is its corpus's folder."""
+
+    def __init__(self, root: Path, folder: Path) -> None:
+        self._root = root
+        self._database = duckdb.connect(folder / FILE, read_only=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._database.close()
+
+    def sql(self, query: str, *parameters: object) -> list[Any]:
+        return self._database.cursor().execute(query, parameters).fetchall()
+
+    def passages_file(self, shard: int) -> Path:
+        return self._root / self._shards[shard][0] / "passages.parquet"
+
+    def occurrences_file(self, shard: int) -> Path:
+        return self._root / self._shards[shard][1] / "occurrences.parquet"
+
+    @cached_property
+    def _shards(self) -> list[tuple[str, str]]:
+        return self.sql("SELECT corpus, substitutes FROM shards ORDER BY shard")
+
+    def lemmas_in(self, bucket: int) -> list[str]:
+        query = "SELECT DISTINCT lemma FROM ranges WHERE bucket = ? ORDER BY lemma"
+        return [lemma for (lemma,) in self.sql(query, bucket)]
+
+    def rows(
+        self, bucket: int, lemma: str | None = None
+    ) -> Iterator[tuple[int, NDArray[np.int64], NDArray[np.int64]]]:
+        """For one lemma or a whole bucket: each shard, its rows, and each row's lemma.
+
+        A lemma is given as its place in `lemmas_in(bucket)`.
+        """
+        ranges = (
+            self._database.cursor()
+            .execute(
+                """
+                SELECT shard, first_row, count, dense_rank() OVER (ORDER BY lemma) - 1 AS place
+                FROM ranges WHERE bucket = $1 AND ($2 IS NULL OR lemma = $2)
+                ORDER BY shard, first_row
+                """,
+                [bucket, lemma],
+            )
+            .fetchnumpy()
+        )
+        shard, first_row, count, place = map(np.asarray, ranges.values())
+        bounds = run_bounds(shard)
+        for span in map(slice, bounds, bounds[1:]):
+            rows = expand_ranges(first_row[span], count[span])
+            yield int(shard[span.start]), rows, np.repeat(place[span], count[span])

@@ -1,0 +1,66 @@
+"""Sampling each lemma's occurrences, the same way however the corpus is sharded or ordered."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from wsi_assets.index.database import Index
+from wsi_assets.store import tables
+
+_ROWS_BETWEEN_TRIMS = 1_000_000
+
+
+def sample_keys(text_hashes: NDArray[np.uint64], starts: NDArray[np.integer]) -> NDArray[np.uint64]:
+    """A hash of (passage text, offset): the SplitMix64 mixing function."""
+    keys = text_hashes + starts.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return keys ^ (keys >> np.uint64(31))
+
+
+def smallest_keys(
+    places: NDArray[np.integer], keys: NDArray[np.uint64], size: int
+) -> NDArray[np.int64]:
+    """For each lemma in turn, the rows with its `size` smallest distinct keys, in key order."""
+    order = np.lexsort((keys, places))
+    places, keys = places[order], keys[order]
+    distinct = np.ones(len(order), bool)
+    distinct[1:] = (keys[1:] != keys[:-1]) | (places[1:] != places[:-1])
+    order, places = order[distinct], places[distinct]
+    return order[np.arange(len(order)) - np.searchsorted(places, places) < size]
+
+
+def sample_bucket(index: Index, bucket: int, size: int) -> tuple[list[str], pa.Table | None]:
+    """The bucket's lemmas, and up to `size` occurrences of each that have substitutes.
+
+    The rows are sorted by `place`, which is their lemma's place in the list.
+    """
+    lemmas = index.lemmas_in(bucket)
+    ceilings = np.full(len(lemmas), np.iinfo(np.uint64).max, np.uint64)
+    held: list[pa.Table] = []
+    for rows in _candidates(index, bucket, ceilings):
+        held.append(rows)
+        if sum(map(len, held[1:])) > _ROWS_BETWEEN_TRIMS:
+            held = [_trimmed(held, size)]
+            places = held[0]["place"].to_numpy()
+            full = np.flatnonzero(np.bincount(places) == size)
+            ceilings[full] = held[0]["key"].to_numpy()[np.searchsorted(places, full) + size - 1]
+    return lemmas, _trimmed(held, size) if held else None
+
+
+def _candidates(index: Index, bucket: int, ceilings: NDArray[np.uint64]) -> Iterator[pa.Table]:
+    """Each shard's rows whose keys are low enough to enter the sample as it stands."""
+    for shard, rows, places in index.rows(bucket):
+        table = tables.read_rows(index.occurrences_file(shard), rows, without=["lemma", "length"])
+        hashes = tables.read_table(index.passages_file(shard), ["hash"])["hash"].to_numpy()
+        keys = sample_keys(hashes[table["passage"].to_numpy()], table["start"].to_numpy())
+        annotated = tables.to_matrix(table["substitutes"])[:, 0] != tables.NO_SUBSTITUTE
+        table = table.append_column("place", pa.array(places)).append_column("key", pa.array(keys))
+        yield table.filter(annotated & (keys <= ceilings[places]))
+
+
+def _trimmed(held: list[pa.Table], size: int) -> pa.Table:
+    rows = pa.concat_tables(held)
+    return rows.take(smallest_keys(rows["place"].to_numpy(), rows["key"].to_numpy(), size))

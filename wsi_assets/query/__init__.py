@@ -1,0 +1,1 @@
+"""Questions about a finished corpus. Nothing here imports torch or Dagster."""

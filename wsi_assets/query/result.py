@@ -1,0 +1,67 @@
+"""One published result, open for reading."""
+
+from functools import cached_property
+from pathlib import Path
+
+from wsi_assets.config import Home
+from wsi_assets.embeddings.vectors import Vectors
+from wsi_assets.errors import NotReadyError
+from wsi_assets.index.database import Index
+from wsi_assets.senses.inventory import Inventory
+from wsi_assets.store import tables
+from wsi_assets.store.snapshots import read_snapshot
+from wsi_assets.substitutes.lexicon import Lexicon
+from wsi_assets.tagging.text import TaggedShard
+
+
+class Result:
+    """The outputs that the pointer named at the moment of opening, so they always match."""
+
+    def __init__(self, home: Home, name: str) -> None:
+        self.home, self.name, self.root = home, name, home.data / name
+        snapshot = read_snapshot(self.root)
+        if snapshot is None:
+            home.settings(name)
+            raise NotReadyError(f'Corpus "{name}" has no finished run yet. Run: wsi run {name}')
+        self.settings = snapshot.settings
+        self._outputs = snapshot.outputs
+
+    def folders(self, kind: str) -> list[Path]:
+        if kind not in self._outputs:
+            raise NotReadyError(
+                f'The last run of "{self.name}" stopped before {kind}. Run: wsi run {self.name}'
+            )
+        folders = [self.root / key for key in self._outputs[kind]]
+        if not all(folder.is_dir() for folder in folders):
+            raise NotReadyError(
+                f'Part of {kind} is gone from {self.root}. Run "wsi run {self.name}", or open the'
+                " corpus again if it has been rebuilt since."
+            )
+        return folders
+
+    @cached_property
+    def shards(self) -> list[TaggedShard]:
+        return list(
+            map(TaggedShard, *map(self.folders, ("corpus", "substitutes", "tagged_corpus")))
+        )
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.root, self.folders("inverted_index")[0])
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return Inventory(self.folders("sense_buckets"))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon.load(self.folders("lexicon")[0] / "lexicon.json")
+
+    @cached_property
+    def substitute_names(self) -> list[str]:
+        path = self.folders("lexicon")[0] / "vocabulary.parquet"
+        return tables.read_table(path, ["lemma"])["lemma"].to_pylist()
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return Vectors.load(self.folders("sense_embeddings")[0])

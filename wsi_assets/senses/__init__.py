@@ -1,0 +1,1 @@
+"""Inducing a lemma's senses, and assigning occurrences to them."""

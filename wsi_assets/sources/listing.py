@@ -1,0 +1,133 @@
+"""The `source_files` stage: find a corpus's files, parse each, and note what each shard gets."""
+
+from pathlib import Path
+from typing import Any
+
+from wsi_assets import progress
+from wsi_assets.config import Settings
+from wsi_assets.errors import SourceError
+from wsi_assets.parallel import in_processes
+from wsi_assets.sources.document import Columns
+from wsi_assets.store.atomic import read_json, write_json
+from wsi_assets.store.outputs import Output, Report, fingerprint, total
+from wsi_assets.store.stages import Build, Stage
+
+READERS_VERSION = 1
+_LATEST = "latest_source_files.json"
+
+
+def source_paths(build: Build) -> list[Path]:
+    if not build.settings.source:
+        raise SourceError(
+            f'Corpus "{build.name}" has no source files. Point it at them with:'
+            f" wsi add {build.name} PATH"
+        )
+    return [build.home.locate(path) for path in build.settings.source]
+
+
+def columns_of(settings: Settings) -> Columns:
+    return Columns(
+        settings.text_column, settings.id_column, settings.title_column, settings.date_column
+    )
+
+
+def latest_key(build: Build) -> str | None:
+    return read_json(build.root / _LATEST)
+
+
+def latest_listing(build: Build) -> Output:
+    """The listing that was last made. Shards build on it, even if a file changes meanwhile."""
+    key = latest_key(build)
+    listing = Output.at(build.root / key) if key else None
+    if listing is None or listing.manifest.inputs["settings"] != _settings(build):
+        raise build.not_ready(SOURCE_FILES)
+    return listing
+
+
+def _settings(build: Build) -> dict[str, Any]:
+    return build.settings.only(
+        "source", "text_column", "id_column", "title_column", "date_column", "shards"
+    )
+
+
+def _stamp(path: Path) -> list[Any]:
+    status = path.stat()
+    return [READERS_VERSION, str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def _inputs(build: Build, _: int) -> dict[str, Any]:
+    from wsi_assets.sources.discovery import list_files
+
+    files = list_files(source_paths(build), skip=build.home.data)
+    stamps = [_stamp(file) for file in files if file != build.home.settings_file]
+    return {"settings": _settings(build), "files": fingerprint(stamps)}
+
+
+def _write(build: Build, _: int, folder: Path) -> Report:
+    from wsi_assets.sources.discovery import discover
+    from wsi_assets.sources.parsing import parse_file
+
+    settings = build.settings
+    found = discover(source_paths(build), skip=build.home.data)
+    columns = columns_of(settings)
+    sizes = [file.path.stat().st_size for file in found.files]
+    calls = [(build.root, f, _stamp(f.path), columns, settings.shards) for f in found.files]
+    parsed: list[Output] = []
+    with progress.bar("source_files", sum(sizes), "bytes") as advance:
+        for output in in_processes(parse_file, calls, worthwhile=sum(sizes) > 4_000_000):
+            advance(sizes[len(parsed)])
+            parsed.append(output)
+
+    counts = total(output.manifest.counts for output in parsed)
+    dropped = total(output.manifest.dropped for output in parsed)
+    if not counts["with_text"]:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items())
+        raise SourceError(
+            f'Corpus "{build.name}" has no text: {", ".join(settings.source)} gave'
+            f" {f'only dropped records ({reasons})' if reasons else 'no records'}."
+            " Check the path and, for a table, --text-column."
+        )
+
+    files = [
+        {"file": str(file.path), "format": file.format, "bytes": size, **output.manifest.counts}
+        for file, size, output in zip(found.files, sizes, parsed, strict=True)
+    ]
+    shares = [
+        fingerprint(
+            [
+                (digest, file.revises)
+                for file, output in zip(found.files, parsed, strict=True)
+                if (digest := output.manifest.details["shards"].get(str(shard)))
+            ]
+        )
+        for shard in range(settings.shards)
+    ]
+    for file, entry in zip(found.files, files, strict=True):
+        entry["revises"] = file.revises
+    write_json(folder / "files.json", files)
+    malformed = dropped.get("malformed", 0)
+    return Report(
+        counts={"bytes": sum(sizes), "files": len(files), "records": counts["records"]},
+        dropped=dropped,
+        checks={
+            "records_are_readable": (
+                malformed <= counts["records"] / 100,
+                f"{malformed:,} of {counts['records']:,} records are malformed",
+            )
+        },
+        preview=files[:10],
+        details={"shards": shares, "skipped_files": found.skipped},
+        parts=[output.key for output in parsed],
+        version=fingerprint(shares),
+    )
+
+
+SOURCE_FILES = Stage(
+    name="source_files",
+    description="The corpus's files, each recognised and parsed once.",
+    sharded=False,
+    inputs=_inputs,
+    write=_write,
+    checks={"records_are_readable": "At most 1% of the records are malformed."},
+    finish=lambda build, output: write_json(build.root / _LATEST, output.key),
+)

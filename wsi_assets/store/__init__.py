@@ -1,0 +1,1 @@
+"""Paths, schemas, manifests and atomic writes."""

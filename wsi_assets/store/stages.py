@@ -1,0 +1,139 @@
+"""A stage turns upstream outputs into one of its own; a build follows one corpus through them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wsi_assets.config import Home
+from wsi_assets.errors import NotReadyError, SettingsError
+from wsi_assets.store.atomic import read_json, remove, write_json
+from wsi_assets.store.outputs import Output, Report, folder_for, produce
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One asset, apart from Dagster. A stage that is not `sharded` has the one shard 0."""
+
+    name: str
+    description: str
+    sharded: bool
+    inputs: Callable[["Build", int], dict[str, Any]]
+    """Everything that the output depends on. Quick, and with no heavy import."""
+    write: Callable[["Build", int, Path], Report]
+    checks: dict[str, str]
+    """The names of the checks that `write` reports, with what each one promises."""
+    size: tuple[str, Callable[["Build", int], int]] | None = None
+    """A unit, and a shard's work in it, so that all the shards can share one progress bar."""
+    prepare: Callable[["Build"], object] | None = None
+    """Work that has to be done before `inputs` can be told."""
+    finish: Callable[["Build", Output], object] | None = None
+    """Runs after each materialisation, whether or not the output was already there."""
+
+
+def shard_key(name: str, shard: int) -> str:
+    return f"{name}/{shard:04}"
+
+
+def parse_key(key: str) -> tuple[str, int]:
+    name, _, shard = key.partition("/")
+    return name, int(shard or 0)
+
+
+class Build:
+    """A corpus under its present settings. Finds and makes the outputs that those call for."""
+
+    def __init__(self, home: Home, name: str) -> None:
+        self.home = home
+        self.name = name
+        self.settings = home.settings(name)
+        self.root = home.data / name
+        self._found: dict[tuple[str, int], Output] = {}
+
+    def shards(self, stage: Stage) -> range:
+        return range(self.settings.shards if stage.sharded else 1)
+
+    def partition(self, stage: Stage, shard: int) -> str:
+        return shard_key(self.name, shard) if stage.sharded else self.name
+
+    def require(self, stage: Stage, shard: int = 0) -> Output:
+        """The current output. If there is none, the error names the first step that is missing."""
+        if (stage.name, shard) not in self._found:
+            output = Output.at(folder_for(self.root, stage.name, stage.inputs(self, shard)))
+            if output is None or not all(Output.at(part) for part in output.parts):
+                raise self.not_ready(stage, shard)
+            self._found[stage.name, shard] = output
+        return self._found[stage.name, shard]
+
+    def require_all(self, stage: Stage) -> list[Output]:
+        return [self.require(stage, shard) for shard in self.shards(stage)]
+
+    def find(self, stage: Stage, shard: int = 0) -> Output | None:
+        try:
+            return self.require(stage, shard)
+        except NotReadyError:
+            return None
+
+    def not_ready(self, stage: Stage, shard: int = 0) -> NotReadyError:
+        return NotReadyError(
+            f"{stage.name} is missing or out of date for {self.partition(stage, shard)}."
+            f" Materialise it first, or run: wsi run {self.name}"
+        )
+
+    def materialise(self, stage: Stage, shard: int = 0) -> Output:
+        if shard not in self.shards(stage):
+            raise SettingsError(
+                f'"{self.name}" now has {self.settings.shards} shards. Reload the definitions.'
+            )
+        try:
+            output = self.find(stage, shard)
+            if output is None:
+                if stage.prepare:
+                    stage.prepare(self)
+                inputs = stage.inputs(self, shard)
+                _remove_if_a_part_is_lost(folder_for(self.root, stage.name, inputs))
+                output = produce(
+                    self.root, stage.name, inputs, lambda draft: stage.write(self, shard, draft)
+                )
+                self._found[stage.name, shard] = output
+            if stage.finish:
+                stage.finish(self, output)
+        except Exception as error:
+            failure = {"settings": self.settings.model_dump(), "message": str(error) or repr(error)}
+            write_json(self._failure_file(stage, shard), failure)
+            raise
+        self._failure_file(stage, shard).unlink(missing_ok=True)
+        return output
+
+    @contextmanager
+    def exclusively(self, on_wait: Callable[[], object]) -> Iterator[None]:
+        """Wait for any other `wsi run` of this corpus, rather than do the same work twice."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.root / ".lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            on_wait()
+            lock.acquire()
+        self._found.clear()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def failure(self, stage: Stage, shard: int) -> str | None:
+        """Why the last try failed, if it was made under the present settings."""
+        failure = read_json(self._failure_file(stage, shard))
+        same_settings = failure and failure["settings"] == self.settings.model_dump()
+        return failure["message"] if same_settings else None
+
+    def _failure_file(self, stage: Stage, shard: int) -> Path:
+        return self.root / "failures" / f"{stage.name}-{shard:04}.json"
+
+
+def _remove_if_a_part_is_lost(folder: Path) -> None:
+    output = Output.at(folder)
+    if output and not all(Output.at(part) for part in output.parts):
+        remove(folder)

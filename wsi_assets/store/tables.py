@@ -1,0 +1,108 @@
+"""The Parquet tables: their schemas, how they are written, and reading ranges of their rows."""
+
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+BUCKETS = 32
+"""Lemmas fall into this many fixed groups, each one unit of induction."""
+PASSAGES_PER_GROUP = 256
+OCCURRENCES_PER_GROUP = 32_768
+
+DOCUMENTS = pa.schema(
+    {
+        "id": pa.string(),
+        "title": pa.string(),
+        "date": pa.string(),
+        "fields": pa.map_(pa.string(), pa.string()),
+    }
+)
+PASSAGES = pa.schema(
+    {
+        "passage": pa.uint32(),
+        "document_id": pa.string(),
+        "offset": pa.uint32(),
+        "text": pa.string(),
+        "gap": pa.string(),
+        "hash": pa.uint64(),
+    }
+)
+SENSES = pa.schema(
+    {
+        "lemma": pa.string(),
+        "sense": pa.int16(),
+        "sampled": pa.uint32(),
+        "representatives": pa.list_(pa.uint32()),
+    }
+)
+TAGS = pa.schema({"sense": pa.int16(), "confidence": pa.uint8()})
+COUNTS = pa.schema({"lemma": pa.string(), "sense": pa.int16(), "count": pa.int64()})
+
+NO_SUBSTITUTE = 0
+"""The substitute id that fills the row of a word which has none, and so gets no sense tag."""
+
+
+def bucket_of(lemma: str) -> int:
+    return zlib.crc32(lemma.encode()) % BUCKETS
+
+
+def writer(path: Path, schema: pa.Schema, **options: Any) -> pq.ParquetWriter:
+    return pq.ParquetWriter(path, schema, compression="zstd", **options)
+
+
+def write_table(path: Path, table: pa.Table, rows_per_group: int = 16_384) -> None:
+    with writer(path, table.schema) as file:
+        file.write_table(table, rows_per_group)
+
+
+def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
+    # pq.read_table would import the datasets machinery, which takes longer than most reads.
+    with pq.ParquetFile(path) as file:
+        return file.read(columns)
+
+
+def read_rows(
+    path: Path,
+    rows: NDArray[np.integer],
+    columns: Sequence[str] | None = None,
+    without: Sequence[str] = (),
+) -> pa.Table:
+    """These rows in this order, reading only the row groups that hold them."""
+    with pq.ParquetFile(path) as file:
+        columns = [name for name in columns or file.schema_arrow.names if name not in without]
+        layout = file.metadata
+        sizes = np.array([layout.row_group(i).num_rows for i in range(layout.num_row_groups)], int)
+        starts = np.cumsum(sizes) - sizes
+        group = np.searchsorted(starts, rows, "right") - 1
+        wanted = np.zeros(len(sizes), bool)
+        wanted[group] = True
+        skipped = np.cumsum(sizes * ~wanted)
+        table = file.read_row_groups(np.flatnonzero(wanted).tolist(), columns)
+    return table.take(rows - skipped[group])
+
+
+def expand_ranges(starts: NDArray[np.integer], counts: NDArray[np.integer]) -> NDArray[np.int64]:
+    """`starts[0], starts[0] + 1, ...` for `counts[0]` values, then the same for the next range."""
+    counts = counts.astype(np.int64)
+    return np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+
+
+def run_bounds(values: NDArray[Any]) -> NDArray[np.int64]:
+    """Where each run of equal values starts, and then the length of `values`."""
+    changes = np.flatnonzero(values[1:] != values[:-1]) + 1
+    return np.concatenate([[0], changes, [len(values)]] if len(values) else [[0]])
+
+
+def to_matrix(column: pa.ChunkedArray) -> NDArray[Any]:
+    """A column of fixed-size lists as a (rows, size) array."""
+    return column.combine_chunks().flatten().to_numpy().reshape(-1, column.type.list_size)
+
+
+def from_matrix(matrix: NDArray[Any]) -> pa.FixedSizeListArray:
+    return pa.FixedSizeListArray.from_arrays(matrix.ravel(), matrix.shape[1])

@@ -1,0 +1,1 @@
+"""The model pass: every content word's substitutes."""

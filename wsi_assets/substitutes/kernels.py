@@ -1,0 +1,78 @@
+"""The two operations that take the model's time, each in its fastest form for the device."""
+
+import platform
+from collections.abc import Callable
+from itertools import groupby
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from torch.nn.attention.varlen import varlen_attn
+
+from wsi_assets.substitutes.batching import Ints
+from wsi_assets.substitutes.hardware import Hardware
+
+_X86 = platform.machine().lower() in ("x86_64", "amd64")
+
+
+class Dense:
+    """A linear layer. On x86, oneDNN gets the weights laid out once and fuses what follows."""
+
+    def __init__(self, weight: Tensor, bias: Tensor, hardware: Hardware) -> None:
+        self.weight = weight.detach().to(hardware.device, hardware.dtype)
+        self.bias = bias.detach().to(hardware.device, hardware.dtype)
+        self.fused = hardware.device.type == "cpu" and _X86 and torch.backends.mkldnn.is_available()
+        if self.fused:
+            self.weight = torch.ops.mkldnn._reorder_linear_weight(
+                self.weight, hardware.pieces_per_batch
+            )
+
+    def __call__(self, x: Tensor) -> Tensor:
+        if self.fused:
+            return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "none", [], "")
+        return F.linear(x, self.weight, self.bias)
+
+    def gelu(self, x: Tensor) -> Tensor:
+        if self.fused:
+            return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "gelu", [], "none")
+        return F.gelu(self(x))
+
+    def plus(self, x: Tensor, residual: Tensor) -> Tensor:
+        if self.fused:
+            return torch.ops.mkldnn._linear_pointwise.binary(
+                x, residual, self.weight, self.bias, "add"
+            )
+        return self(x).add_(residual)
+
+
+def attention_within(lengths: Ints, hardware: Hardware) -> Callable[[Tensor], Tensor]:
+    """Self-attention for sequences of these lengths, laid end to end.
+
+    The function takes (pieces, 3, heads, size) queries, keys and values. The queries are already
+    scaled. It returns (pieces, heads, size).
+    """
+    if hardware.device.type == "cuda" and hardware.dtype == torch.bfloat16:
+        bounds = hardware.upload(np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32))
+        longest = int(lengths.max())
+
+        def flash(qkv: Tensor) -> Tensor:
+            q, k, v = qkv.unbind(1)
+            mixed = varlen_attn(q, k, v, bounds, bounds, longest, longest, scale=1.0)
+            assert isinstance(mixed, Tensor)
+            return mixed
+
+        return flash
+
+    groups = [(len(list(equal)), length) for length, equal in groupby(lengths.tolist())]
+    sizes = [count * length for count, length in groups]
+
+    def by_length(qkv: Tensor) -> Tensor:
+        mixed = torch.empty_like(qkv[:, 0], memory_format=torch.contiguous_format)
+        for shape, source, target in zip(groups, qkv.split(sizes), mixed.split(sizes), strict=True):
+            q, k, v = source.unflatten(0, shape).permute(2, 0, 3, 1, 4)
+            attended = F.scaled_dot_product_attention(q, k, v, scale=1.0)
+            target.unflatten(0, shape).copy_(attended.transpose(1, 2))
+        return mixed
+
+    return by_length

@@ -1,0 +1,103 @@
+"""Building a language's lexicon from spaCy's tables."""
+
+import gzip
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+import spacy_lookups_data
+
+from wsi_assets.errors import SettingsError
+from wsi_assets.substitutes.lexicon import Lexicon, fold
+
+# spaCy's English stop list holds these content words, which users ask about.
+_CONTENT_WORDS = """
+    amount back became become becomes becoming bottom call can down due empty even first former
+    front full get give go just keep last latter made make may might mine move name next off out
+    own part put same say see seem seemed seeming seems serious show side still take third top up
+    used using various well whole will
+"""
+_FUNCTION_WORDS = "having ll ve re"
+
+_RARE = math.log(8)
+_VERY_RARE = math.log(50)
+_UNSEEN = -25.0
+
+
+def check_language(language: str) -> None:
+    if _table_path(language, "lemma_lookup") is None:
+        known = [c for c in sorted(vars(spacy_lookups_data)) if _table_path(c, "lemma_lookup")]
+        raise SettingsError(
+            f'There are no lemmas for the language "{language}". Choose from {", ".join(known)}.'
+        )
+
+
+def build_lexicon(
+    language: str, keep_words: Iterable[str] = (), stop_words: Iterable[str] = ()
+) -> Lexicon:
+    check_language(language)
+    function_words, lemmas = _base(language)
+    function_words -= {fold(word) for word in keep_words}
+    return Lexicon(
+        {form: lemma for form, lemma in lemmas.items() if lemma not in function_words},
+        function_words,
+        frozenset(map(fold, stop_words)),
+    )
+
+
+@cache
+def _base(language: str) -> tuple[frozenset[str], dict[str, str]]:
+    from spacy.util import get_lang_class
+
+    function_words = frozenset(map(fold, get_lang_class(language).Defaults.stop_words))
+    if language == "en":
+        function_words = function_words.difference(_CONTENT_WORDS.split())
+        function_words = function_words.union(_FUNCTION_WORDS.split())
+    return function_words, _lemmas(language)
+
+
+def _lemmas(language: str) -> dict[str, str]:
+    """spaCy's lookup table, mended where word frequencies show that an entry would mislead."""
+    lookup = {}
+    for form, entry in _table(language, "lemma_lookup").items():
+        form, lemma = fold(form), fold(entry if isinstance(entry, str) else entry[0])
+        if form != lemma and form.isalpha() and lemma.isalpha() and len(lemma) > 1:
+            lookup[form] = lemma
+    frequency = defaultdict(lambda: _UNSEEN, _table(language, "lexeme_prob"))
+    rules = [rule for rules in _table(language, "lemma_rules").values() for rule in rules]
+    dictionary = {word for words in _table(language, "lemma_index").values() for word in words}
+    best_inflection: dict[str, float] = {}
+    for form, lemma in lookup.items():
+        best_inflection[lemma] = max(frequency[form], best_inflection.get(lemma, _UNSEEN))
+
+    lemmas = {}
+    for form, lemma in lookup.items():
+        # "saw" and "building" have inflections of their own, so they stay lemmas. "making" does
+        # not, since it is a regular form and "makings" is very rare.
+        if form in best_inflection and (
+            not form.startswith(lemma[:-1]) or frequency[form] - best_inflection[form] < _VERY_RARE
+        ):
+            continue
+        # The table has "taxis" for "taxes", and "datum" for "data".
+        if frequency[form] - frequency[lemma] > _RARE:
+            stems = [form.removesuffix(old) + new for old, new in rules if form.endswith(old)]
+            stems = [stem for stem in stems if stem in dictionary and stem != form]
+            lemma = max([lemma, *stems], key=frequency.__getitem__)
+        if frequency[form] - frequency[lemma] < _VERY_RARE:
+            lemmas[form] = lemma
+    return {form: lemmas.get(lemma, lemma) for form, lemma in lemmas.items()}
+
+
+def _table_path(language: str, name: str) -> str | None:
+    tables = getattr(spacy_lookups_data, language, None)
+    return f"{tables[name]}.gz" if isinstance(tables, dict) and name in tables else None
+
+
+def _table(language: str, name: str) -> dict[str, Any]:
+    if (path := _table_path(language, name)) is None:
+        return {}
+    with gzip.open(path) as file:
+        return json.load(file)

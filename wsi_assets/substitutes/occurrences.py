@@ -1,0 +1,98 @@
+"""Writing a shard's occurrences in runs that are each sorted by lemma."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsi_assets.store import tables
+from wsi_assets.substitutes.detail import Detail
+
+ROWS_PER_RUN = 1_000_000
+
+_RANGES = pa.schema(
+    {"lemma": pa.string(), "bucket": pa.uint8(), "first_row": pa.int64(), "count": pa.int64()}
+)
+
+
+def occurrence_schema(detail: Detail) -> pa.Schema:
+    return pa.schema(
+        {
+            "lemma": pa.string(),
+            "passage": pa.uint32(),
+            "start": pa.uint32(),
+            "length": pa.uint8(),
+            "substitutes": pa.list_(pa.uint32(), detail.substitutes),
+        }
+    )
+
+
+class OccurrenceWriter:
+    """Writes `occurrences.parquet`, and `ranges.parquet` with the rows of each lemma.
+
+    A thread sorts and writes each run while the model makes the next, which also bounds memory.
+    """
+
+    def __init__(self, folder: Path, detail: Detail) -> None:
+        self.rows = self.without_substitutes = 0
+        self._folder = folder
+        self._file = tables.writer(
+            folder / "occurrences.parquet",
+            occurrence_schema(detail),
+            use_dictionary=False,
+            write_statistics=False,
+            column_encoding={
+                "lemma": "DELTA_BYTE_ARRAY",
+                "passage": "BYTE_STREAM_SPLIT",
+                "start": "BYTE_STREAM_SPLIT",
+                "substitutes.list.element": "BYTE_STREAM_SPLIT",
+            },
+        )
+        self._waiting: list[pa.Table] = []
+        self._ranges = [_RANGES.empty_table()]
+        self._thread = ThreadPoolExecutor(1)
+        self._writing: Future[None] | None = None
+
+    def add(self, occurrences: pa.Table) -> None:
+        self._waiting.append(occurrences)
+        if sum(map(len, self._waiting)) >= ROWS_PER_RUN:
+            self._start_run()
+
+    def __enter__(self) -> "OccurrenceWriter":
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        with self._file, self._thread:
+            if error is None:
+                self._start_run()
+                self._wait()
+                tables.write_table(self._folder / "ranges.parquet", pa.concat_tables(self._ranges))
+
+    def _wait(self) -> None:
+        if self._writing:
+            self._writing.result()
+
+    def _start_run(self) -> None:
+        self._wait()
+        run, self._waiting = self._waiting, []
+        if sum(map(len, run)):
+            self._writing = self._thread.submit(self._write_run, pa.concat_tables(run))
+
+    def _write_run(self, run: pa.Table) -> None:
+        run = run.combine_chunks()
+        coded = run["lemma"].chunk(0).dictionary_encode()
+        buckets = [tables.bucket_of(lemma) for lemma in coded.dictionary.to_pylist()]
+        lemmas = pa.table({"lemma": coded.dictionary, "bucket": pa.array(buckets, pa.uint8())})
+        order = pc.sort_indices(lemmas, [("bucket", "ascending"), ("lemma", "ascending")])
+        rank = np.argsort(order.to_numpy())[coded.indices.to_numpy()]
+        run = run.take(np.lexsort((run["start"].to_numpy(), run["passage"].to_numpy(), rank)))
+        self._file.write_table(run, tables.OCCURRENCES_PER_GROUP)
+
+        counts = np.bincount(rank)
+        first_rows = self.rows + np.cumsum(counts) - counts
+        self._ranges.append(pa.table([*lemmas.take(order).columns, first_rows, counts], _RANGES))
+        self.rows += len(run)
+        firsts = tables.to_matrix(run["substitutes"])[:, 0]
+        self.without_substitutes += int((firsts == tables.NO_SUBSTITUTE).sum())

@@ -1,0 +1,58 @@
+"""Taking over the substitutes of passages that the last published result already had."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from wsi_assets.store import tables
+from wsi_assets.store.outputs import Output
+from wsi_assets.store.snapshots import read_snapshot
+from wsi_assets.store.stages import Build
+
+
+class EarlierPassages:
+    """The passages with these `hashes` that were annotated in the same way before."""
+
+    def __init__(
+        self, build: Build, shard: int, hashes: pa.ChunkedArray, annotation: dict[str, Any]
+    ) -> None:
+        self.found = np.zeros(len(hashes), bool)
+        self._sources: list[tuple[pa.Table, NDArray[np.int64], NDArray[np.int64]]] = []
+        snapshot = read_snapshot(build.root)
+        if snapshot is None:
+            return
+        pairs = list(zip(snapshot.outputs["corpus"], snapshot.outputs["substitutes"], strict=True))
+        # A document stays in its shard for as long as the number of shards does.
+        for keys in [pairs[shard]] if len(pairs) == build.settings.shards else pairs:
+            text, annotated = (Output.at(build.root / key) for key in keys)
+            if text and annotated and annotated.manifest.inputs["annotation"] == annotation:
+                self._take_from(text, annotated, hashes)
+
+    def _take_from(self, text: Output, annotated: Output, hashes: pa.ChunkedArray) -> None:
+        old_hashes = tables.read_table(text / "passages.parquet", ["hash"])["hash"]
+        old = pc.index_in(hashes, old_hashes.combine_chunks()).fill_null(-1).to_numpy()
+        new = np.flatnonzero((old >= 0) & ~self.found)
+        if len(new):
+            self.found[new] = True
+            rows = tables.read_table(annotated / "occurrences.parquet")
+            rows = rows.filter(np.isin(rows["passage"].to_numpy(), old[new])).sort_by("passage")
+            bounds = np.searchsorted(rows["passage"].to_numpy(), [old[new], old[new] + 1])
+            self._sources.append((rows, new, bounds))
+
+    def occurrences(self, first: int, stop: int) -> list[pa.Table]:
+        """The rows of the found passages from `first` to `stop`, under their new numbers."""
+        taken = []
+        for rows, new, bounds in self._sources:
+            span = slice(*np.searchsorted(new, [first, stop]))
+            starts, counts = bounds[0, span], bounds[1, span] - bounds[0, span]
+            part = rows.take(tables.expand_ranges(starts, counts))
+            taken.append(renumbered(part, np.repeat(new[span], counts)))
+        return taken
+
+
+def renumbered(occurrences: pa.Table, passages: NDArray[np.integer]) -> pa.Table:
+    place = occurrences.schema.get_field_index("passage")
+    return occurrences.set_column(place, "passage", pa.array(passages.astype(np.uint32)))

@@ -1,0 +1,1 @@
+"""Giving each occurrence its sense."""
