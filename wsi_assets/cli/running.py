@@ -103,7 +103,7 @@ def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000) -> None:
 
     home = Home.at()
     home.declared()
-    open_instance(home).close()
+    open_instance(home).dispose()
     command = [sys.executable, "-m", "dagster", "dev", "-m", "wsi_assets.defs.location"]
     command += ["--host", "127.0.0.1", "--port", str(port)]
     places = {"WSI_HOME": str(home.path), "DAGSTER_HOME": str(dagster_home(home))}

@@ -17,7 +17,7 @@ _KINDS = {"substitutes": "pytorch", "inverted_index": "duckdb", "sense_embedding
 def build_assets(home: Home, prefix: Sequence[str], gpu_pool: str) -> list[dg.AssetsDefinition]:
     partitions = Partitions(home)
 
-    def asset_for(stage: Stage, upstream: Stage | None) -> dg.AssetsDefinition:
+    def asset_for(stage: Stage, upstream: list[Stage]) -> dg.AssetsDefinition:
         key = dg.AssetKey([*prefix, stage.name])
 
         @dg.asset(
@@ -25,11 +25,9 @@ def build_assets(home: Home, prefix: Sequence[str], gpu_pool: str) -> list[dg.As
             description=stage.description,
             group_name="word_senses",
             partitions_def=partitions.of(stage),
-            deps=upstream
-            and [
-                dg.AssetDep(
-                    [*prefix, upstream.name], partition_mapping=partitions.between(upstream, stage)
-                )
+            deps=[
+                dg.AssetDep([*prefix, up.name], partition_mapping=partitions.between(up, stage))
+                for up in upstream
             ],
             check_specs=[
                 dg.AssetCheckSpec(name, asset=key, description=promise)
@@ -49,4 +47,5 @@ def build_assets(home: Home, prefix: Sequence[str], gpu_pool: str) -> list[dg.As
 
         return asset
 
-    return list(map(asset_for, pipeline.STAGES, [None, *pipeline.STAGES]))
+    stages = pipeline.STAGES
+    return [asset_for(stage, stages[:place][-1:]) for place, stage in enumerate(stages)]

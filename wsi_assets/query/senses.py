@@ -81,7 +81,7 @@ def _examples(result: Result, lemma: str, candidates: pa.Table) -> list[str]:
     typical = np.bincount(substitutes.ravel())[substitutes].mean(1)
     merit = typical / typical.max() * (1 + candidates["confidence"].to_numpy()) / 100
     passages = shards << 32 | candidates["passage"].to_numpy()
-    examples = []
+    examples: list[str] = []
     while len(examples) < EXAMPLES and merit.max() > 0:
         best = int(merit.argmax())
         (hit,) = in_context(result, shards[best], lemma, candidates[best : best + 1])

@@ -19,7 +19,8 @@ def write_senses(folder: Path, induced: Iterable[tuple[str, list[tuple[Sense, in
         for lemma, senses in induced
         for number, (sense, sampled) in enumerate(senses)
     ]
-    table = pa.table(list(zip(*rows, strict=True)) or [[]] * len(tables.SENSES), tables.SENSES)
+    columns = list(zip(*rows, strict=True))
+    table = pa.table(columns, tables.SENSES) if rows else tables.SENSES.empty_table()
     tables.write_table(folder / FILE, table, 4096)
     return table
 

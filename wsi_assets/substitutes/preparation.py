@@ -27,7 +27,7 @@ class Preparation:
 
     def find(self) -> Output | None:
         source = pinned_model(*self._model)
-        return source and Output.at(folder_for(self._root, LEXICON, self._inputs(source)))
+        return Output.at(folder_for(self._root, LEXICON, self._inputs(source))) if source else None
 
     def make(self) -> Output:
         source = pin_model(*self._model)

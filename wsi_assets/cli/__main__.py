@@ -1,0 +1,3 @@
+from wsi_assets.cli.app import main
+
+main()

@@ -1,0 +1,112 @@
+import json
+import shutil
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from io import StringIO
+from pathlib import Path
+
+import pytest
+import tomlkit
+
+from wsi_assets.cli.app import main
+from wsi_assets_tests.texts import MODEL, documents
+
+
+@dataclass
+class Wsi:
+    """The command line, run in this process so that the model is loaded once."""
+
+    home: Path
+
+    def call(self, *arguments):
+        out, err = StringIO(), StringIO()
+        with pytest.MonkeyPatch.context() as patch, redirect_stdout(out), redirect_stderr(err):
+            patch.setenv("WSI_HOME", str(self.home))
+            patch.setattr(sys, "argv", ["wsi", *map(str, arguments)])
+            with pytest.raises(SystemExit) as exit:
+                main()
+        return exit.value.code, out.getvalue(), err.getvalue()
+
+    def __call__(self, *arguments):
+        code, out, err = self.call(*arguments)
+        assert code == 0, err
+        return out
+
+    def json(self, *arguments):
+        return json.loads(self(*arguments, "--json"))
+
+    def error(self, *arguments):
+        code, out, err = self.call(*arguments)
+        assert code != 0
+        assert out == ""
+        return err
+
+    def write(self, rows, name="texts.jsonl"):
+        (self.home / name).write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return self.home / name
+
+    def set(self, name, **settings):
+        document = tomlkit.parse((self.home / "wsi.toml").read_text())
+        document["corpus"][name].update(settings)
+        (self.home / "wsi.toml").write_text(tomlkit.dumps(document))
+
+    def states(self, name):
+        return {row["asset"]: row["state"] for row in self.json("status", name)[name]}
+
+    def exported(self, name, what):
+        path = self.home / f"{name}-{what}.jsonl"
+        self("export", name, what, path)
+        return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_outside_settings():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("DAGSTER_HOME", raising=False)
+        patch.delenv("WSI_HOME", raising=False)
+        yield
+
+
+@pytest.fixture
+def empty(tmp_path):
+    return Wsi(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory):
+    """A home whose corpus "bass" has been run. Tests only read it."""
+    wsi = Wsi(tmp_path_factory.mktemp("it's a home"))
+    wsi("add", "bass", wsi.write(documents()), "--model", MODEL, "--shards", 2)
+    wsi("run", "bass")
+    return wsi
+
+
+@pytest.fixture
+def changeable(finished, tmp_path):
+    """A copy of `finished` in another place, brought up to date there."""
+    wsi = Wsi(shutil.copytree(finished.home, tmp_path / "copy"))
+    assert wsi.json("run", "bass")["passages_annotated"] == 0
+    return wsi
+
+
+@pytest.fixture(scope="session")
+def lexicon():
+    from wsi_assets.substitutes.languages import build_lexicon
+
+    return build_lexicon("en")
+
+
+@pytest.fixture(scope="session")
+def source(tmp_path_factory):
+    from wsi_assets.substitutes.revisions import pin_model
+
+    root = tmp_path_factory.mktemp("pins")
+    return pin_model(root, root / MODEL, MODEL, None)
+
+
+@pytest.fixture(scope="session")
+def tokenizer(source):
+    from wsi_assets.substitutes.models import load_tokenizer
+
+    return load_tokenizer(source)

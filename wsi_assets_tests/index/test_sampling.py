@@ -1,0 +1,38 @@
+import numpy as np
+
+import wsi_assets
+from wsi_assets.index import sampling
+from wsi_assets.store.tables import bucket_of
+from wsi_assets.substitutes import occurrences, shards
+
+
+def test_sample_is_each_lemmas_smallest_distinct_keys():
+    generator = np.random.default_rng(1)
+    places, keys = generator.integers(0, 30, 900), generator.integers(0, 40, 900, np.uint64)
+    rows = sampling.smallest_keys(places, keys, 18)
+    assert list(zip(places[rows], keys[rows], strict=True)) == [
+        (place, key) for place in range(30) for key in sorted(set(keys[places == place]))[:18]
+    ]
+
+
+def test_trimming_as_shards_are_read_gives_the_same_sample(finished, monkeypatch):
+    index = wsi_assets.open_corpus("bass", finished.home)._result.index
+    lemmas, whole = sampling.sample_bucket(index, bucket_of("bass"), 10)
+    assert whole["place"].to_pylist().count(lemmas.index("bass")) == 10
+    monkeypatch.setattr(sampling, "_ROWS_BETWEEN_TRIMS", -1)
+    assert sampling.sample_bucket(index, bucket_of("bass"), 10)[1] == whole
+
+
+def test_shard_written_in_many_runs_gives_the_same_tags(changeable, monkeypatch):
+    def tags():
+        return sorted(tuple(row.values()) for row in changeable.exported("bass", "tagged"))
+
+    before = tags()
+    monkeypatch.setattr(shards, "CHARACTERS_PER_CHUNK", 500)
+    monkeypatch.setattr(occurrences, "ROWS_PER_RUN", 100)
+    changeable.set("bass", shards=1)
+    changeable("run", "bass")
+    index = wsi_assets.open_corpus("bass", changeable.home)._result.index
+    assert index.sql("SELECT count(*) FROM ranges WHERE lemma = 'bass'")[0][0] > 3
+    assert tags() == before
+    assert len(changeable.json("search", "bass", "bass", "--limit", 100)) == 80

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from wsi_assets.substitutes import kernels
+from wsi_assets.substitutes.batching import Batch
+from wsi_assets.substitutes.encoders import PackedEncoder, PaddedEncoder, encoder_for
+from wsi_assets.substitutes.hardware import Hardware, best_hardware
+
+CPU = Hardware(torch.device("cpu"), torch.float32)
+LENGTHS = np.array([9, 6, 6, 3])
+TOKENS = np.random.default_rng(0).integers(5, 90, LENGTHS.sum())
+PIECES = np.array([1, 4, 10, 17, 22])
+BATCH = Batch(TOKENS, LENGTHS, PIECES, np.ones(5, int), np.arange(5))
+COLUMNS = np.arange(80, 10, -1)
+
+
+def random_model(kind):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2}
+    tokens = {"vocab_size": 100, "pad_token_id": 1, "initializer_range": 0.2}
+    config = transformers.AutoConfig.for_model(kind, **sizes, **tokens)
+    return transformers.AutoModelForMaskedLM.from_config(config).eval()
+
+
+def reference(model):
+    sequences = torch.from_numpy(TOKENS).split(LENGTHS.tolist())
+    return torch.cat([model(each[None]).logits[0] for each in sequences])[PIECES][:, COLUMNS]
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [
+        *((kind, PackedEncoder) for kind in ("bert", "distilbert", "roberta", "xlm-roberta")),
+        *((kind, PaddedEncoder) for kind in ("albert", "electra", "modernbert", "deberta-v2")),
+    ],
+)
+@torch.no_grad()
+def test_scores_match_the_models_own_forward_pass(kind, expected):
+    model = random_model(kind)
+    wanted = reference(model)
+    encoder = encoder_for(model, COLUMNS, CPU)
+    assert isinstance(encoder, expected)
+    torch.testing.assert_close(encoder(BATCH), wanted, atol=1e-3, rtol=1e-3)
+
+
+@torch.no_grad()
+def test_plain_kernels_which_other_devices_use_match_too(monkeypatch):
+    monkeypatch.setattr(kernels, "_X86", False)
+    model = random_model("bert")
+    scores = PackedEncoder(model, COLUMNS, CPU)(BATCH)
+    torch.testing.assert_close(scores, reference(model), atol=1e-3, rtol=1e-3)
+
+
+@pytest.mark.skipif(best_hardware().device.type == "cpu", reason="needs a GPU")
+@torch.no_grad()
+def test_gpu_matches_the_cpu():
+    model = random_model("bert")
+    wanted = reference(model)
+    scores = PackedEncoder(model, COLUMNS, best_hardware())(BATCH).float().cpu()
+    assert torch.cosine_similarity(scores, wanted).min() > 0.99
