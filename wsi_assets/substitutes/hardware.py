@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from wsi_assets.errors import SettingsError
 
-# A CPU is fastest while a batch stays in its cache; a GPU needs far more to be kept busy.
-_PIECES_PER_BATCH = {"cpu": 1024, "mps": 8192, "cuda": 65_536}
+# A CPU gains nothing from larger batches; a GPU needs far more to be kept busy.
+_PIECES_PER_BATCH = {"cpu": 4096, "mps": 8192, "cuda": 65_536}
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ from wsi_assets.substitutes.batching import Ints
 from wsi_assets.substitutes.hardware import Hardware
 
 _X86 = platform.machine().lower() in ("x86_64", "amd64")
+_LONG_SEQUENCE = 64
+_SCORES_IN_CACHE = 600_000
 
 
 class Dense:
@@ -71,8 +73,21 @@ def attention_within(lengths: Ints, hardware: Hardware) -> Callable[[Tensor], Te
         mixed = torch.empty_like(qkv[:, 0], memory_format=torch.contiguous_format)
         for shape, source, target in zip(groups, qkv.split(sizes), mixed.split(sizes), strict=True):
             q, k, v = source.unflatten(0, shape).permute(2, 0, 3, 1, 4)
-            attended = F.scaled_dot_product_attention(q, k, v, scale=1.0)
-            target.unflatten(0, shape).copy_(attended.transpose(1, 2))
+            attended = target.unflatten(0, shape).transpose(1, 2)
+            if qkv.dtype == torch.bfloat16 and shape[1] >= _LONG_SEQUENCE:
+                for one in zip(q, k, v, attended, strict=True):
+                    _attend_by_products(*one)
+            else:
+                attended.copy_(F.scaled_dot_product_attention(q, k, v, scale=1.0))
         return mixed
 
     return by_length
+
+
+def _attend_by_products(q: Tensor, k: Tensor, v: Tensor, out: Tensor) -> None:
+    """On (heads, length, size). torch's fused CPU kernel makes no use of bf16 instructions."""
+    heads = max(2, _SCORES_IN_CACHE // q.shape[1] ** 2 // 2 * 2)
+    for first in range(0, len(q), heads):
+        some = slice(first, first + heads)
+        scores = torch.bmm(q[some].contiguous(), k[some].contiguous().mT)
+        out[some] = torch.bmm(scores.softmax(-1), v[some].contiguous())
