@@ -123,9 +123,10 @@ class Home:
 
     def settings(self, name: str) -> Settings:
         if name not in (names := self.names()):
+            close = difflib.get_close_matches(name, names, 1)
             raise SettingsError(
-                f'There is no corpus "{name}" in {self.path}. Its corpora are {", ".join(names)}.'
-                f" Declare one with: wsi add {name} PATH"
+                f'There is no corpus "{name}" in {self.path}. Its corpora are {", ".join(names)}. '
+                + (f"Did you mean {close[0]}?" if close else f"To declare it: wsi add {name} PATH")
             )
         try:
             return checked_settings(name, self.declared().get(name, {}))

@@ -35,8 +35,11 @@ def declare(
             raise SettingsError(f'"{name}" is too like the corpus "{other}". Choose another name.')
     existing = home.declared().get(name, {})
     table = {"source": [_as_written(home, path) for path in paths], **options}
-    if Path(options.get("model") or "-").expanduser().is_dir():
-        table["model"] = _as_written(home, Path(options["model"]))
+    model = options.get("model")
+    if model and Path(model).expanduser().is_dir():
+        table["model"] = _as_written(home, Path(model))
+    elif model and model.startswith((".", "/", "~")):
+        raise SettingsError(f"There is no model folder {model}.")
     settings = checked_settings(name, existing | table)
     same_source = existing.get("source") in (settings.source, settings.source[0])
     if "source" in existing and not same_source and not replace:

@@ -1,5 +1,6 @@
 """The stages in order: what state each is in, and publishing their outputs as one result."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from wsi_assets.embeddings.stage import SENSE_EMBEDDINGS
@@ -83,11 +84,18 @@ def states(build: Build) -> list[State]:
         listing, source_errors = None, [str(error)]
     if listing and listing.key != latest_key(build):
         listing = None
-    behind = "stale" if read_snapshot(build.root) else "missing"
+    snapshot = read_snapshot(build.root)
+    behind = "stale" if snapshot else "missing"
+    # Undoing a change finds all the earlier outputs again, while readers still see the later ones.
+    finished = listing and build.find(SENSE_EMBEDDINGS)
+    shown = snapshot.outputs if snapshot else {}
 
     found = []
     for stage in STAGES:
         outputs = {shard: listing and build.find(stage, shard) for shard in build.shards(stage)}
+        if finished and stage is not SOURCE_FILES:
+            keys = set(shown.get(stage.name, ()))
+            outputs = {n: o if o and o.key in keys else None for n, o in outputs.items()}
         manifests = [output.manifest for output in outputs.values() if output]
         failures = [build.failure(stage, shard) for shard, output in outputs.items() if not output]
         errors = list(dict.fromkeys(filter(None, failures)))
@@ -102,8 +110,16 @@ def states(build: Build) -> list[State]:
                 len(outputs),
                 total(manifest.counts for manifest in manifests),
                 total(manifest.dropped for manifest in manifests),
-                errors
-                + [seen for m in manifests for passed, seen in m.checks.values() if not passed],
+                errors + failed_checks(build, stage, outputs),
             )
         )
     return found
+
+
+def failed_checks(build: Build, stage: Stage, outputs: Mapping[int, Output | None]) -> list[str]:
+    return [
+        f"{build.partition(stage, shard)}: {seen}"
+        for shard, output in outputs.items()
+        for passed, seen in (output.manifest.checks.values() if output else ())
+        if not passed
+    ]

@@ -11,6 +11,10 @@ Advance = Callable[[int], object]
 _open: dict[str, Advance] = {}
 
 
+def say(message: str) -> None:
+    tqdm.write(message, sys.stderr)
+
+
 @contextmanager
 def bar(label: str, total: int, unit: str) -> Iterator[Advance]:
     """Show a bar, or join the open one with this label, so that many shards share one."""

@@ -4,6 +4,7 @@ import duckdb
 import pytest
 
 import wsi_assets
+from wsi_assets.config import Settings
 from wsi_assets.pipeline import STAGES
 from wsi_assets_tests.texts import LONG, MODEL, documents
 
@@ -66,6 +67,16 @@ def test_changed_setting_makes_only_what_follows_it_stale(changeable):
         stale = [asset for asset, state in changeable.states("bass").items() if state != "current"]
         assert stale == ASSETS[ASSETS.index(first_stale) :], setting
         (changeable.home / "wsi.toml").write_text(original)
+
+
+def test_undone_setting_is_stale_until_readers_see_it_again(changeable):
+    changeable.set("bass", min_occurrences=500)
+    changeable("run", "bass")
+    changeable.set("bass", min_occurrences=Settings().min_occurrences)
+    assert len(changeable.json("senses", "bass", "bass")) == 1
+    assert changeable.states("bass")["sense_clusters"] == "stale"
+    changeable("run", "bass")
+    assert len(changeable.json("senses", "bass", "bass")) > 1
 
 
 def test_edited_source_annotates_only_new_passages(changeable):

@@ -18,7 +18,7 @@ _MUSIC = [
     "{who} recorded the vocals, bass and keyboards for the {style} song.",
 ]
 AWKWARD = (
-    "  🎣 Zoë’s cafe\u0301 in 東京 👩‍👩‍👧 served [SEP] naïve guests ❤️ salmon."
+    "  🎣 Zoë’s cafe\u0301 in 東京 👩‍👩‍👧 served [SEP] naïve well-fed guests ❤️ salmon."
     "\r\n\r\nWHO won't agree.\n"
 )
 LONG = " ".join(f"The {n}th boat carried salt to the harbour." for n in range(70)) + " It sank"

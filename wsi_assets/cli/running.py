@@ -18,7 +18,11 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Materialise whatever is out of date."""
-    summary = _run(name, until)
+    try:
+        summary = _run(name, until)
+    except KeyboardInterrupt:
+        note(f"Stopped. Finished shards are kept; to go on, run: wsi run {name}")
+        raise
     if as_json:
         print_json(summary)
     else:
@@ -52,6 +56,9 @@ def _run(name: str, until: str | None) -> dict[str, Any]:
                 note(
                     f"{stage.name:<17}{f'{taken:6.1f} s  {listed(counts)}' if made else 'current'}"
                 )
+                outputs = {shard: build.require(stage, shard) for shard in made}
+                for problem in pipeline.failed_checks(build, stage, outputs)[:3]:
+                    note(f"  ! {plain(problem)}")
             if stages[-1] is pipeline.TAGGED_CORPUS:
                 pipeline.publish_result(build)
 

@@ -1,14 +1,14 @@
 """The Dagster instance that holds a home's history."""
 
 import os
-import socket
 from pathlib import Path
 
 import dagster as dg
-import psutil
+from dagster._core.instance.ref import InstanceRef
 
 from wsi_assets.config import Home
 from wsi_assets.store.atomic import draft_of
+from wsi_assets.store.processes import has_died, process_mark
 
 _PROCESS_TAG = "wsi/process"
 _SETTINGS = """\
@@ -32,14 +32,20 @@ def dagster_home(home: Home) -> Path:
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:
-    instance = dg.DagsterInstance.from_config(str(dagster_home(home)))
+    # Output belongs on the user's terminal. Capturing it takes two more processes for every step.
+    uncaptured = {
+        "module": "dagster._core.storage.noop_compute_log_manager",
+        "class": "NoOpComputeLogManager",
+    }
+    place = InstanceRef.from_dir(str(dagster_home(home)), overrides={"compute_logs": uncaptured})
+    instance = dg.DagsterInstance.from_ref(place)
     _close_dead_runs(instance)
     return instance
 
 
 def process_tags() -> dict[str, str]:
     """Tags by which a later run can tell that this process has died."""
-    return {_PROCESS_TAG: f"{socket.gethostname()} {os.getpid()}"}
+    return {_PROCESS_TAG: process_mark()}
 
 
 def _close_dead_runs(instance: dg.DagsterInstance) -> None:
@@ -47,18 +53,6 @@ def _close_dead_runs(instance: dg.DagsterInstance) -> None:
     going = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED]
     for record in instance.get_run_records(dg.RunsFilter(statuses=going)):
         run = record.dagster_run
-        host, _, pid = run.tags.get(_PROCESS_TAG, "").rpartition(" ")
-        if host == socket.gethostname() and not _alive(
-            int(pid), record.create_timestamp.timestamp()
-        ):
+        if has_died(run.tags.get(_PROCESS_TAG, ""), record.create_timestamp.timestamp()):
             instance.event_log_storage.free_concurrency_slots_for_run(run.run_id)
             instance.report_run_failed(run, "The process of this run has ended.")
-
-
-def _alive(pid: int, since: float) -> bool:
-    try:
-        process = psutil.Process(pid)
-        # A process that is younger than the run has merely been given the same number.
-        return process.status() != psutil.STATUS_ZOMBIE and process.create_time() < since + 2
-    except psutil.NoSuchProcess:
-        return False

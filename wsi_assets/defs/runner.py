@@ -39,6 +39,8 @@ def run_stages(build: Build, stages: Sequence[Stage]) -> Iterator[tuple[Stage, l
                     if output and output.version == recorded and shard not in reparented:
                         pipeline.materialise(build, stage, shard)
                         continue
+                    if asset.op.pool:
+                        _say_if_waiting(instance, asset.op.pool)
                     job = job or _job(assets, asset)
                     _execute(job, instance, key)
                     if build.require(stage, shard).version != recorded:
@@ -60,6 +62,12 @@ def _execute(job: dg.JobDefinition, instance: dg.DagsterInstance, key: str) -> N
         raise WsiError(failure.description) from None
     except dg.DagsterExecutionInterruptedError:
         raise KeyboardInterrupt from None
+
+
+def _say_if_waiting(instance: dg.DagsterInstance, pool: str) -> None:
+    slots = instance.event_log_storage.get_concurrency_info(pool)
+    if 0 < slots.slot_count <= slots.active_slot_count:
+        progress.say(f'Waiting for another run to leave the pool "{pool}".')
 
 
 def _recorded_version(instance: dg.DagsterInstance, asset: dg.AssetKey, key: str) -> str | None:

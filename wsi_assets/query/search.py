@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from wsi_assets.errors import QueryError
 from wsi_assets.query.result import Result
-from wsi_assets.query.terms import parse_term
+from wsi_assets.query.terms import content_words, parse_term
 from wsi_assets.store import tables
 
 HITS = pa.schema(
@@ -27,13 +28,25 @@ def search(result: Result, query: str, limit: int) -> list[dict[str, Any]]:
     """The occurrences of the first term, in passages that also hold all the others."""
     if limit < 1 or not query.split():
         raise QueryError("Give a word or a sense to search for, and a limit of at least 1.")
-    first, *others = terms = [parse_term(result, typed) for typed in query.split()]
+    words, compounds = [], []
+    for typed in query.split():
+        if typed.endswith("@"):
+            raise QueryError(f"Choose a sense for {typed} from those of {typed[:-1]}.")
+        parts = [] if "@" in typed else content_words(result, typed)
+        words += parts or [typed]
+        if parts and "-" in typed.strip("-"):
+            compounds.append(typed)
+    first, *others = terms = [parse_term(result, word) for word in words]
     hits: list[dict[str, Any]] = []
     for shard in sorted(set.intersection(*(set(term.rows) for term in terms))):
         found = first.occurrences(result, shard)
         if others:
             passages = [term.occurrences(result, shard)["passage"].to_numpy() for term in others]
             found = found.filter(np.isin(found["passage"], reduce(np.intersect1d, passages)))
+        for compound in compounds:
+            path = result.shards[shard].corpus / "passages.parquet"
+            texts = tables.read_rows(path, found["passage"].to_numpy(), ["text"])["text"]
+            found = found.filter(pc.match_substring(texts, compound, ignore_case=True))
         hits += in_context(result, shard, first.lemma, found[: limit - len(hits)])
         if len(hits) == limit:
             break

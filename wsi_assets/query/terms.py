@@ -13,6 +13,7 @@ from wsi_assets.errors import QueryError
 from wsi_assets.query.result import Result
 from wsi_assets.store import tables
 from wsi_assets.substitutes.lexicon import fold
+from wsi_assets.substitutes.words import find_words
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,19 @@ class Term:
         )
 
 
+def content_words(result: Result, typed: str) -> list[str]:
+    """The words of `horse-drawn` or `COVID-19` that could be in the index."""
+    return [form for form in find_words([typed]).forms if result.lexicon.lemma(form)]
+
+
 def parse_term(result: Result, typed: str) -> Term:
     match = re.fullmatch(r"([^@\s]+)(?:@([0-9]{0,4}))?", typed.strip())
     if match is None:
         raise QueryError(f'"{typed}" is not a word, or a sense such as bass@2.')
     word, number = match.groups()
+    if len(parts := content_words(result, word)) > 1:
+        raise QueryError(f'"{word}" counts as the words {" and ".join(parts)}. Ask about one.')
+    word = parts[0] if parts else word
     spellings = [result.lexicon.lemma(word), fold(word), result.lexicon.lemma(fold(word))]
     # A sense is written with its lemma, so aids@0 is the disease even though "aids" is a plural.
     for lemma in [fold(word), *spellings] if number else spellings:

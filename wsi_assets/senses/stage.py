@@ -39,7 +39,10 @@ def _write(build: Build, _: int, folder: Path) -> Report:
             "senses_per_lemma_is_plausible": (
                 1 < mean <= _MOST_SENSES_PER_LEMMA,
                 f"the {counts['lemmas_judged']:,} lemmas frequent enough to judge average"
-                f" {mean:.2f} senses",
+                f" {mean:.2f} senses"
+                if mean
+                else f"no lemma occurs {build.settings.min_occurrences} times, so each has one"
+                " sense. Add more text",
             )
         },
         preview=_preview(build, buckets),

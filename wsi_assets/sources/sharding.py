@@ -71,7 +71,8 @@ def _write(build: Build, shard: int, folder: Path) -> Report:
         checks={
             "text_is_free_of_markup": (
                 marked <= len(passages) / 100,
-                f"{marked:,} of {len(passages):,} passages hold markup",
+                f"{marked:,} of {len(passages):,} passages hold wiki or HTML markup, which is"
+                " read as words",
             )
         },
         preview=[

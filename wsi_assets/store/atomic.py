@@ -3,20 +3,24 @@
 import json
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from wsi_assets.store.processes import has_died, process_mark
+
 DRAFT_PREFIX = ".draft-"
+_ABANDONED_AFTER_SECONDS = 7 * 24 * 3600
 
 
 @contextmanager
 def draft_of(target: Path) -> Iterator[Path]:
     """Yield an unused path beside `target`; the file or folder made there becomes `target`."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f"{DRAFT_PREFIX}{uuid.uuid4().hex[:12]}-{target.name}")
+    draft = target.with_name(f"{DRAFT_PREFIX}{process_mark()}-{uuid.uuid4().hex[:8]}-{target.name}")
     try:
         yield draft
         for file in draft.iterdir() if draft.is_dir() else [draft]:
@@ -30,6 +34,17 @@ def draft_of(target: Path) -> Iterator[Path]:
                 raise
     finally:
         remove(draft)
+
+
+def is_abandoned_draft(path: Path) -> bool:
+    if not path.name.startswith(DRAFT_PREFIX):
+        return False
+    try:
+        touched = path.stat().st_mtime
+    except FileNotFoundError:
+        return False
+    mark = path.name.removeprefix(DRAFT_PREFIX).partition("-")[0]
+    return has_died(mark, touched) or time.time() - touched > _ABANDONED_AFTER_SECONDS
 
 
 def remove(path: Path) -> None:

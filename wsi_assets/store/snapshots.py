@@ -1,16 +1,14 @@
 """The pointer file, which names one matching set of outputs, and the clean-up that follows it."""
 
-import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from wsi_assets.errors import NotReadyError
-from wsi_assets.store.atomic import DRAFT_PREFIX, read_json, remove, write_json
-from wsi_assets.store.outputs import FORMAT_VERSION, MANIFEST
+from wsi_assets.store.atomic import is_abandoned_draft, read_json, remove, write_json
+from wsi_assets.store.outputs import FORMAT_VERSION
 
 POINTER = "current.json"
-ABANDONED_AFTER_SECONDS = 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -52,10 +50,7 @@ def publish(root: Path, snapshot: Snapshot) -> None:
 def _clean(root: Path, kept: list[Snapshot]) -> None:
     wanted = {root / key for each in kept for keys in each.outputs.values() for key in keys}
     for kind in {kind for each in kept for kind in each.outputs}:
-        for folder in (root / kind).iterdir():
-            if folder.name.startswith(DRAFT_PREFIX):
-                # A young draft may belong to a run that is still going.
-                if time.time() - folder.stat().st_mtime > ABANDONED_AFTER_SECONDS:
-                    remove(folder)
-            elif folder not in wanted and (folder / MANIFEST).exists():
+        for folder in (root / kind).glob("*"):
+            unused = folder not in wanted and not folder.name.startswith(".")
+            if unused or is_abandoned_draft(folder):
                 remove(folder)

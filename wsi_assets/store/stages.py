@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from wsi_assets.config import Home
-from wsi_assets.errors import NotReadyError, SettingsError
+from wsi_assets.errors import NotReadyError, SettingsError, WsiError
 from wsi_assets.store.atomic import read_json, remove, write_json
-from wsi_assets.store.outputs import Output, Report, folder_for, produce
+from wsi_assets.store.outputs import Output, Report, fingerprint, folder_for, produce
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class Build:
             if stage.finish:
                 stage.finish(self, output)
         except Exception as error:
-            failure = {"settings": self.settings.model_dump(), "message": str(error) or repr(error)}
+            failure = {"on": self._situation(stage, shard), "message": str(error) or repr(error)}
             write_json(self._failure_file(stage, shard), failure)
             raise
         self._failure_file(stage, shard).unlink(missing_ok=True)
@@ -124,10 +124,16 @@ class Build:
             lock.release()
 
     def failure(self, stage: Stage, shard: int) -> str | None:
-        """Why the last try failed, if it was made under the present settings."""
+        """Why the last try failed, if its inputs have not changed since."""
         failure = read_json(self._failure_file(stage, shard))
-        same_settings = failure and failure["settings"] == self.settings.model_dump()
-        return failure["message"] if same_settings else None
+        same = failure and failure["on"] == self._situation(stage, shard)
+        return failure["message"] if same else None
+
+    def _situation(self, stage: Stage, shard: int) -> str:
+        try:
+            return fingerprint(stage.inputs(self, shard))
+        except (WsiError, OSError):
+            return fingerprint(self.settings.model_dump())
 
     def _failure_file(self, stage: Stage, shard: int) -> Path:
         return self.root / "failures" / f"{stage.name}-{shard:04}.json"

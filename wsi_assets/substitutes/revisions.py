@@ -62,6 +62,6 @@ def _hub_commit(name: str, revision: str | None) -> str:
     except Exception as error:  # Bad names, refusals and network faults share no base class.
         raise ModelError(
             f'The model "{name}"{f" at revision {revision}" if revision else ""} is not a folder,'
-            f" and cannot be fetched from the Hugging Face hub ({type(error).__name__})."
+            f" and cannot be fetched from the Hugging Face hub."
             " Check the name and the network, or set `model` to a folder."
         ) from error

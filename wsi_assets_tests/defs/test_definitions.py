@@ -1,4 +1,3 @@
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -47,12 +46,12 @@ def test_shard_materialised_too_early_names_the_missing_step(empty):
 
 
 def test_pool_slot_of_a_killed_run_is_freed(empty):
-    dead = subprocess.Popen([sys.executable, "-c", ""])
-    dead.wait()
+    program = "from wsi_assets.store.processes import process_mark; print(process_mark())"
+    dead = subprocess.check_output([sys.executable, "-c", program], text=True)
     with open_instance(Home.at(empty.home)) as instance:
         run = dg.DagsterRun(
             "job",
-            tags={"wsi/process": f"{socket.gethostname()} {dead.pid}"},
+            tags={"wsi/process": dead.strip()},
             status=dg.DagsterRunStatus.STARTED,
         )
         instance.add_run(run)

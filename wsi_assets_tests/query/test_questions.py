@@ -36,6 +36,8 @@ def test_search_takes_forms_senses_and_several_terms(corpus, finished):
     both = corpus.search("bass jazz", limit=100)
     assert both.height == corpus.search("jazz", limit=100).height > 0
     assert corpus.search("jazz lake").is_empty()
+    assert corpus.search("Numbers-Adds").is_empty()
+    assert corpus.search("well-fed").height == 1
     assert corpus.search("WHO")["document_id"].to_list() == ["awkward"]
     assert finished.json("search", "bass", "bass@") == corpus.senses("bass")
 
@@ -47,7 +49,7 @@ def test_search_takes_forms_senses_and_several_terms(corpus, finished):
         ("the", "function word"),
         ("bass@99", "no bass@99"),
         ("bass@x", "not a word"),
-        ("x';DROP", "not indexed"),
+        ("x';DROP", "does not occur"),
     ],
 )
 def test_unknown_word_gets_a_message(finished, query, expected):
