@@ -70,7 +70,7 @@ def main():
     parser.add_argument("source", nargs="?", type=Path, default=WIKIPEDIA_EXCERPT)
     parser.add_argument("--model", default="google-bert/bert-base-cased")
     parser.add_argument("--words", type=int, default=25_000)
-    parser.add_argument("--method", default="paper")
+    parser.add_argument("--method", default="refined")
     options = parser.parse_args()
     tokenizer = AutoTokenizer.from_pretrained(options.model)
 
@@ -85,7 +85,8 @@ def main():
         corpus = build.materialise(pipeline.CORPUS)
         texts = read_table(corpus / "passages.parquet")["text"].to_pylist()
 
-        # Loading the model is left out of both times.
+        # Loading and calibrating the model are left out of both times.
+        pipeline.SUBSTITUTES.prepare(build, 0)
         hardware = preparation(build).annotator().hardware
         model = AutoModelForMaskedLM.from_pretrained(options.model, dtype=torch.float32)
         model.to(hardware.device)

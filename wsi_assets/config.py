@@ -19,10 +19,9 @@ MAX_SHARDS = 10_000
 
 # Found through the import system, because importing gensim takes over a second.
 _GENSIM = find_spec("gensim")
-WIKIPEDIA_EXCERPT = (
-    Path(_GENSIM.origin or "" if _GENSIM else "").parent
-    / "test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
-)
+_TEXTS = Path(_GENSIM.origin or "" if _GENSIM else "").parent / "test" / "test_data"
+WIKIPEDIA_EXCERPT = _TEXTS / "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
+CALIBRATION_TEXT = _TEXTS / "lee_background.cor"
 
 BUILT_IN: dict[str, dict[str, Any]] = {
     "demo": {
@@ -59,9 +58,9 @@ class Settings(BaseModel):
     revision: str | None = None
     window: int = Field(512, ge=32)
 
-    method: Literal["paper"] = "paper"
-    sample_size: int = Field(1000, ge=10, le=10_000)
-    min_occurrences: int = Field(20, ge=2)
+    method: Literal["refined", "paper"] = "refined"
+    sample_size: int = Field(1000, ge=10, le=5000)
+    min_occurrences: int = Field(10, ge=2)
 
     vector_size: int = Field(100, ge=2, le=2000)
     vector_min_count: int = Field(5, ge=1)

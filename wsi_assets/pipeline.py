@@ -12,7 +12,7 @@ from wsi_assets.sources.sharding import CORPUS
 from wsi_assets.store.outputs import Output, total
 from wsi_assets.store.snapshots import Snapshot, publish, read_snapshot
 from wsi_assets.store.stages import Build, Stage
-from wsi_assets.substitutes.stage import SUBSTITUTES, prepared
+from wsi_assets.substitutes.stage import SUBSTITUTES, calibration, prepared
 from wsi_assets.tagging.stage import TAGGED_CORPUS
 
 STAGES = [
@@ -56,8 +56,7 @@ def _snapshot(build: Build) -> Snapshot:
     outputs = [latest_listing(build), prepared(build)]
     for stage in STAGES[1:-1]:
         outputs += build.require_all(stage)
-    if vectors := build.find(SENSE_EMBEDDINGS):
-        outputs.append(vectors)
+    outputs += filter(None, [calibration(build), build.find(SENSE_EMBEDDINGS)])
     keys: dict[str, list[str]] = {}
     for key in (key for output in outputs for key in (output.key, *output.manifest.parts)):
         keys.setdefault(key.partition("/")[0], []).append(key)

@@ -15,12 +15,11 @@ def tags(wsi, name):
     return {(r["document_id"], r["start"]): r["sense"] for r in wsi.exported(name, "tagged")}
 
 
-def test_fish_and_instrument_share_no_sense(finished):
+def test_fish_and_instrument_are_one_sense_each(finished):
     by_topic = {"fishing": set(), "music": set()}
     for hit in finished.json("search", "bass", "bass", "--limit", 100):
         by_topic[hit["document_id"].partition("-")[0]].add(hit["sense"])
-    assert all(by_topic.values())
-    assert not by_topic["fishing"] & by_topic["music"]
+    assert sorted(map(sorted, by_topic.values())) == [["bass@0"], ["bass@1"]]
 
 
 def test_every_tag_gives_back_its_word_past_emoji_accents_and_the_window(finished, lexicon):
@@ -96,6 +95,23 @@ def test_new_shard_count_reuses_every_passage_and_keeps_the_tags(changeable):
     changeable.set("bass", shards=3)
     assert changeable.json("run", "bass")["passages_annotated"] == 0
     assert tags(changeable, "bass") == before
+
+
+def test_papers_method_reuses_the_model_pass_and_skips_split_words(changeable):
+    assert changeable.json("search", "bass", "naïve")[0]["sense"] == "naïve@0"
+    changeable.set("bass", method="paper")
+    assert changeable.states("bass")["substitutes"] == "stale"
+    assert changeable.json("run", "bass")["passages_annotated"] == 0
+    assert changeable.json("search", "bass", "naïve")[0]["sense"] is None
+    assert "cuts it into pieces" in changeable.error("senses", "bass", "naïve")
+
+    source = changeable.home / "texts.jsonl"
+    changeable("add", "fresh", source, "--model", MODEL, "--method", "paper")
+    assert changeable.json("run", "fresh")["passages_reused"] == 0
+    reused, fresh = tags(changeable, "bass"), tags(changeable, "fresh")
+    assert reused.keys() == fresh.keys()
+    assert sum(reused[key] == fresh[key] for key in fresh) >= 0.99 * len(fresh)
+    assert len(changeable.json("senses", "fresh", "bass")) > 1
 
 
 def test_failed_run_leaves_the_last_result_whole(changeable):

@@ -16,7 +16,7 @@ def add(
     name: Name,
     paths: Annotated[list[Path], typer.Argument(help="Files or folders.")],
     model: Annotated[str | None, _option("A Hugging Face name, or a folder.")] = None,
-    method: Annotated[str | None, _option("paper.")] = None,
+    method: Annotated[str | None, _option("refined (the default) or paper.")] = None,
     shards: Annotated[int | None, _option("Chosen from the source's size if left out.")] = None,
     language: Annotated[str | None, _option("A code such as en.")] = None,
     text_column: Annotated[str | None, _option("A table's column of text.")] = None,

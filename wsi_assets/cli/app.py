@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from wsi_assets.cli import adding, asking, running
+from wsi_assets.cli import adding, asking, measuring, running
 from wsi_assets.errors import WsiError
 
 app = typer.Typer(
@@ -25,8 +25,10 @@ for command in (
     asking.search,
     asking.neighbours,
     asking.export,
+    measuring.score,
 ):
     app.command()(command)
+app.command("eval")(measuring.evaluate)
 
 
 def main() -> None:

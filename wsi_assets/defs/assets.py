@@ -6,11 +6,12 @@ import dagster as dg
 
 from wsi_assets import pipeline
 from wsi_assets.config import Home
+from wsi_assets.defs.failures import as_failure
 from wsi_assets.defs.metadata import as_result
 from wsi_assets.defs.partitions import Partitions
-from wsi_assets.errors import WsiError
 from wsi_assets.store.stages import Build, Stage, parse_key
 
+GPU_POOL = "gpu"
 _KINDS = {"substitutes": "pytorch", "inverted_index": "duckdb", "sense_embeddings": "numpy"}
 
 
@@ -40,10 +41,8 @@ def build_assets(home: Home, prefix: Sequence[str], gpu_pool: str) -> list[dg.As
         )
         def asset(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
             name, shard = parse_key(context.partition_key)
-            try:
+            with as_failure():
                 return as_result(pipeline.materialise(Build(home, name), stage, shard))
-            except WsiError as error:
-                raise dg.Failure(str(error), allow_retries=False) from error
 
         return asset
 

@@ -6,9 +6,8 @@ from pathlib import Path
 import dagster as dg
 
 from wsi_assets.config import Home
-from wsi_assets.defs.assets import build_assets
-
-GPU_POOL = "gpu"
+from wsi_assets.defs.assets import GPU_POOL, build_assets
+from wsi_assets.defs.evaluations import evaluation_asset
 
 
 def build_definitions(
@@ -18,4 +17,5 @@ def build_definitions(
 ) -> dg.Definitions:
     """The assets of every corpus in `home`, ready to load or to merge into other definitions."""
     prefix = [key_prefix] if isinstance(key_prefix, str) else key_prefix
-    return dg.Definitions(assets=build_assets(Home.at(home), prefix, gpu_pool))
+    place = Home.at(home)
+    return dg.Definitions([*build_assets(place, prefix, gpu_pool), evaluation_asset(place, prefix)])

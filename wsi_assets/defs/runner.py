@@ -7,13 +7,11 @@ from contextlib import AbstractContextManager, nullcontext
 import dagster as dg
 
 from wsi_assets import pipeline, progress
-from wsi_assets.defs.assets import build_assets
-from wsi_assets.defs.factory import GPU_POOL
+from wsi_assets.defs.assets import GPU_POOL, build_assets
+from wsi_assets.defs.failures import as_error
 from wsi_assets.defs.instance import open_instance, process_tags
-from wsi_assets.errors import WsiError
 from wsi_assets.store.stages import Build, Stage
 
-_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 _VERSION_TAG = "dagster/data_version"
 
 
@@ -41,27 +39,29 @@ def run_stages(build: Build, stages: Sequence[Stage]) -> Iterator[tuple[Stage, l
                         continue
                     if asset.op.pool:
                         _say_if_waiting(instance, asset.op.pool)
-                    job = job or _job(assets, asset)
-                    _execute(job, instance, key)
+                    job = job or job_of(assets, asset)
+                    execute(job, instance, key)
                     if build.require(stage, shard).version != recorded:
                         changed.add(shard)
             upstream = stage
             yield stage, missing, time.perf_counter() - started
 
 
-def _job(assets: list[dg.AssetsDefinition], asset: dg.AssetsDefinition) -> dg.JobDefinition:
+def job_of(assets: list[dg.AssetsDefinition], asset: dg.AssetsDefinition) -> dg.JobDefinition:
     name = f"wsi_run_{asset.key.path[-1]}"
     definitions = dg.Definitions(assets, jobs=[dg.define_asset_job(name, [asset])])
     return definitions.resolve_job_def(name)
 
 
-def _execute(job: dg.JobDefinition, instance: dg.DagsterInstance, key: str) -> None:
-    try:
-        job.execute_in_process(_QUIET, instance, key, tags=process_tags())
-    except dg.Failure as failure:
-        raise WsiError(failure.description) from None
-    except dg.DagsterExecutionInterruptedError:
-        raise KeyboardInterrupt from None
+def execute(
+    job: dg.JobDefinition,
+    instance: dg.DagsterInstance,
+    key: str,
+    ops: dict[str, dg.Config] | None = None,
+) -> dg.ExecuteInProcessResult:
+    config = dg.RunConfig(ops, loggers={"console": {"config": {"log_level": "CRITICAL"}}})
+    with as_error():
+        return job.execute_in_process(config, instance, key, tags=process_tags())
 
 
 def _say_if_waiting(instance: dg.DagsterInstance, pool: str) -> None:

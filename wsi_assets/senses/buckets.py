@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from wsi_assets.config import Settings
 from wsi_assets.index.database import Index
 from wsi_assets.index.sampling import sample_bucket
 from wsi_assets.senses.evidence import Evidence, Sense
 from wsi_assets.senses.inventory import write_senses
-from wsi_assets.senses.methods import Method
+from wsi_assets.senses.methods import Inducer
 from wsi_assets.store.outputs import Output, Report, produce
 from wsi_assets.store.tables import run_bounds
 
@@ -19,13 +18,13 @@ SENSE_BUCKETS = "sense_buckets"
 
 
 def induce_bucket(
-    root: Path, index: Path, bucket: int, settings: Settings, inputs: dict[str, Any]
+    root: Path, index: Path, bucket: int, induce: Inducer, inputs: dict[str, Any]
 ) -> Output:
     def write(folder: Path) -> Report:
-        table = write_senses(folder, _induce(root, index, bucket, settings))
+        table = write_senses(folder, _induce(root, index, bucket, induce, inputs["sample_size"]))
         sense, sampled = table["sense"].to_numpy(), table["sampled"].to_numpy()
         lemma = np.cumsum(sense == 0) - 1
-        judged = np.bincount(lemma, sampled) >= settings.min_occurrences
+        judged = np.bincount(lemma, sampled) >= induce.min_occurrences
         return Report(
             counts={
                 "lemmas": len(judged),
@@ -48,14 +47,14 @@ def _clearest(sense: Any, sampled: Any) -> int:
 
 
 def _induce(
-    root: Path, folder: Path, bucket: int, settings: Settings
+    root: Path, folder: Path, bucket: int, induce: Inducer, sample_size: int
 ) -> Iterator[tuple[str, list[tuple[Sense, int]]]]:
     with Index(root, folder) as index:
-        lemmas, sample = sample_bucket(index, bucket, settings.sample_size)
+        lemmas, sample = sample_bucket(index, bucket, sample_size)
     if sample is None:
         return
-    method, evidence, places = Method.of(settings), Evidence.of(sample), sample["place"].to_numpy()
+    evidence, places = Evidence.of(sample), sample["place"].to_numpy()
     bounds = run_bounds(places).tolist()
     for rows in map(slice, bounds, bounds[1:]):
         lemma = lemmas[places[rows.start]]
-        yield lemma, method.induce(lemma, evidence[rows])
+        yield lemma, induce(lemma, evidence[rows])

@@ -15,7 +15,7 @@ FILE = "senses.parquet"
 
 def write_senses(folder: Path, induced: Iterable[tuple[str, list[tuple[Sense, int]]]]) -> pa.Table:
     rows = [
-        (lemma, number, sampled, sense.representatives)
+        (lemma, number, sampled, sense.representatives, sense.profile)
         for lemma, senses in induced
         for number, (sense, sampled) in enumerate(senses)
     ]
@@ -53,6 +53,7 @@ def _by_lemma(table: pa.Table) -> dict[str, list[Sense]]:
     ends = np.cumsum(lists.value_lengths().to_numpy())
     representatives = np.split(lists.flatten().to_numpy(), ends)
     senses: dict[str, list[Sense]] = {}
+    profiles = table["profile"].to_pylist()
     for row, lemma in enumerate(table["lemma"].to_pylist()):
-        senses.setdefault(lemma, []).append(Sense(representatives[row]))
+        senses.setdefault(lemma, []).append(Sense(representatives[row], profiles[row]))
     return senses

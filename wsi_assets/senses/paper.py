@@ -37,4 +37,4 @@ def assign(senses: Sequence[Sense], occurrences: Evidence) -> Tags:
     cells += np.arange(rows)
     shared = np.bincount(cells.ravel(), minlength=rows * (len(senses) + 1)).reshape(-1, rows)[:-1]
     similarity = shared / (k + sizes[:, None] - shared)
-    return Tags(similarity.argmax(0), similarity.max(0) / np.maximum(similarity.sum(0), 1e-9))
+    return Tags(similarity.argmax(0), similarity / np.maximum(similarity.sum(0), 1e-9))

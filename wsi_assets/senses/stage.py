@@ -8,7 +8,7 @@ from wsi_assets.index.stage import INVERTED_INDEX
 from wsi_assets.parallel import in_processes
 from wsi_assets.store.outputs import Output, Report, fingerprint, total
 from wsi_assets.store.stages import Build, Stage
-from wsi_assets.substitutes.stage import prepared
+from wsi_assets.substitutes.stage import calibration, prepared
 
 _MOST_SENSES_PER_LEMMA = 12
 
@@ -20,10 +20,13 @@ def _inputs(build: Build, _: int) -> dict[str, Any]:
 
 def _write(build: Build, _: int, folder: Path) -> Report:
     from wsi_assets.senses.buckets import induce_bucket
+    from wsi_assets.senses.methods import Inducer
     from wsi_assets.store.tables import BUCKETS
 
     index, inputs = build.require(INVERTED_INDEX), _inputs(build, 0)
-    calls = [(build.root, index.folder, each, build.settings, inputs) for each in range(BUCKETS)]
+    calibrated = calibration(build)
+    induce = Inducer.of(build.settings, calibrated.folder if calibrated else None)
+    calls = [(build.root, index.folder, each, induce, inputs) for each in range(BUCKETS)]
     large = index.manifest.counts["occurrences"] > 100_000
     buckets = []
     with progress.bar("sense_clusters", BUCKETS, "buckets") as advance:

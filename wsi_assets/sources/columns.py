@@ -63,4 +63,4 @@ def _explanation(
         problem = f"more than one column that could be the {role}: {', '.join(matches)}"
     else:
         problem = f'no column "{name or role}"'
-    return f"{path} has {problem}. Its columns are {listing}. Pass --{role}-column."
+    return f"{path} has {problem}. Its columns are {listing}. Pass --{role}-column to wsi add."

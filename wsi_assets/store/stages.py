@@ -26,7 +26,7 @@ class Stage:
     """The names of the checks that `write` reports, with what each one promises."""
     size: tuple[str, Callable[["Build", int], int]] | None = None
     """A unit, and a shard's work in it, so that all the shards can share one progress bar."""
-    prepare: Callable[["Build"], object] | None = None
+    prepare: Callable[["Build", int], object] | None = None
     """Work that has to be done before `inputs` can be told."""
     finish: Callable[["Build", Output], object] | None = None
     """Runs after each materialisation, whether or not the output was already there."""
@@ -90,7 +90,7 @@ class Build:
             output = self.find(stage, shard)
             if output is None:
                 if stage.prepare:
-                    stage.prepare(self)
+                    stage.prepare(self, shard)
                 inputs = stage.inputs(self, shard)
                 _remove_if_a_part_is_lost(folder_for(self.root, stage.name, inputs))
                 output = produce(

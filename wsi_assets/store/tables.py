@@ -39,6 +39,7 @@ SENSES = pa.schema(
         "sense": pa.int16(),
         "sampled": pa.uint32(),
         "representatives": pa.list_(pa.uint32()),
+        "profile": pa.binary(),
     }
 )
 TAGS = pa.schema({"sense": pa.int16(), "confidence": pa.uint8()})
@@ -100,9 +101,17 @@ def run_bounds(values: NDArray[Any]) -> NDArray[np.int64]:
 
 
 def to_matrix(column: pa.ChunkedArray) -> NDArray[Any]:
-    """A column of fixed-size lists as a (rows, size) array."""
-    return column.combine_chunks().flatten().to_numpy().reshape(-1, column.type.list_size)
+    """A column of fixed-size lists or byte strings as a (rows, size) array."""
+    array = column.combine_chunks()
+    if pa.types.is_fixed_size_binary(array.type):
+        width = array.type.byte_width
+        data = np.frombuffer(array.buffers()[1], np.uint8, len(array) * width, array.offset * width)
+        return data.reshape(-1, width)
+    return array.flatten().to_numpy().reshape(-1, array.type.list_size)
 
 
-def from_matrix(matrix: NDArray[Any]) -> pa.FixedSizeListArray:
-    return pa.FixedSizeListArray.from_arrays(matrix.ravel(), matrix.shape[1])
+def from_matrix(matrix: NDArray[Any]) -> pa.Array:
+    rows, width = matrix.shape
+    if matrix.dtype == np.uint8:
+        return pa.Array.from_buffers(pa.binary(width), rows, [None, pa.py_buffer(matrix.ravel())])
+    return pa.FixedSizeListArray.from_arrays(matrix.ravel(), width)

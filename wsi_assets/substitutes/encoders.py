@@ -16,8 +16,14 @@ from wsi_assets.substitutes.kernels import Dense, attention_within
 
 
 class Encoder(Protocol):
-    def __call__(self, batch: Batch) -> Tensor:
-        """(targets, columns) scores of the tokens that the encoder was built for."""
+    def __call__(self, batch: Batch, with_states: bool) -> tuple[Tensor, Tensor | None]:
+        """Each target's scores for the encoder's columns, and the sum of its late hidden states."""
+
+
+def late_layers(depth: int) -> set[int]:
+    """The layers, counted from 1, that a sketch is made from. Senses settle in the upper half."""
+    upper = {depth // 2, 2 * depth // 3, 5 * depth // 6, depth - 2, depth - 1, depth}
+    return {layer for layer in upper if layer > 0}
 
 
 def encoder_for(model: Any, columns: Ints, hardware: Hardware) -> Encoder:
@@ -31,8 +37,9 @@ def encoder_for(model: Any, columns: Ints, hardware: Hardware) -> Encoder:
     return (PackedEncoder if standard else PaddedEncoder)(model, columns, hardware)
 
 
-def _mean_per_target(states: Tensor, rows: Tensor, batch: Batch, hardware: Hardware) -> Tensor:
-    """Average the states of each target's pieces, which are `states[rows]`."""
+def _mean_per_target(states: Tensor, batch: Batch, hardware: Hardware) -> Tensor:
+    """From the states of `batch.pieces` to those of its targets."""
+    rows = torch.arange(len(states), device=hardware.device)
     firsts = hardware.upload(np.cumsum(batch.piece_counts) - batch.piece_counts)
     return F.embedding_bag(rows, states, firsts, mode="mean")
 
@@ -45,20 +52,31 @@ class PaddedEncoder:
         self._columns = hardware.upload(columns)
         self._hardware = hardware
 
-    def __call__(self, batch: Batch) -> Tensor:
+    def __call__(self, batch: Batch, with_states: bool) -> tuple[Tensor, Tensor | None]:
         upload = self._hardware.upload
         real = np.arange(batch.lengths.max()) < batch.lengths[:, None]
         tokens = np.full(real.shape, self._model.config.pad_token_id or 0)
         tokens[real] = batch.tokens
         rows = upload(np.flatnonzero(real)[batch.pieces])
 
+        def at_targets(states: Tensor) -> Tensor:
+            return _mean_per_target(states.flatten(0, 1)[rows], batch, self._hardware)
+
         def keep_targets(_module: nn.Module, _inputs: Any, output: Any) -> None:
-            states = output.last_hidden_state.flatten(0, 1)
-            output.last_hidden_state = _mean_per_target(states, rows, batch, self._hardware)[None]
+            output.last_hidden_state = at_targets(output.last_hidden_state)[None]
 
         with self._model.base_model.register_forward_hook(keep_targets):
-            output = self._model(upload(tokens), attention_mask=upload(real.astype(np.int64)))
-        return output.logits[0][:, self._columns]
+            mask = upload(real.astype(np.int64))
+            output = self._model(
+                upload(tokens), attention_mask=mask, output_hidden_states=with_states
+            )
+        scores = output.logits[0][:, self._columns]
+        if not with_states:
+            return scores, None
+        layers = late_layers(len(output.hidden_states) - 1)
+        late = torch.stack([at_targets(output.hidden_states[layer]) for layer in layers]).float()
+        # In models that normalise before each block, the states grow with depth.
+        return scores, F.layer_norm(late, late.shape[-1:]).sum(0)
 
 
 @dataclass(frozen=True)
@@ -142,18 +160,23 @@ class PackedEncoder:
         self._head_norm = norm.to(hardware.device, hardware.dtype)
         self._decoder = Dense(decoder.weight[columns], decoder.bias[columns], hardware)
 
-    def __call__(self, batch: Batch) -> Tensor:
+    def __call__(self, batch: Batch, with_states: bool) -> tuple[Tensor, Tensor | None]:
         hardware = self._hardware
         places = hardware.upload(expand_ranges(np.zeros_like(batch.lengths), batch.lengths))
         states = self._words[hardware.upload(batch.tokens)] + self._positions[places]
         states = self._norm(states).to(hardware.dtype)
         pieces = hardware.upload(batch.pieces)
         attend = attention_within(batch.lengths, hardware)
-        for layer in self._layers:
+        sketched = late_layers(len(self._layers)) if with_states else set()
+        late = torch.zeros(len(pieces), states.shape[1], device=hardware.device)
+        for depth, layer in enumerate(self._layers, 1):
             attended = attend(layer.qkv(states).unflatten(1, (3, self._heads, -1))).flatten(1)
-            if layer is self._layers[-1]:  # Nothing reads the other pieces after this.
+            last = depth == len(self._layers)
+            if last:  # Nothing reads the other pieces after this.
                 states, attended = states[pieces], attended[pieces]
             states = layer.after_attention(states, attended)
-        rows = torch.arange(len(states), device=hardware.device)
-        states = _mean_per_target(states, rows, batch, hardware)
-        return self._decoder(self._head_norm(self._transform.gelu(states)))
+            if depth in sketched:
+                late += states if last else states[pieces]
+        states = _mean_per_target(states, batch, hardware)
+        scores = self._decoder(self._head_norm(self._transform.gelu(states)))
+        return scores, _mean_per_target(late, batch, hardware) if with_states else None

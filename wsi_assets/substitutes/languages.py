@@ -59,13 +59,19 @@ def _base(language: str) -> tuple[frozenset[str], dict[str, str]]:
     return function_words, _lemmas(language)
 
 
-def _lemmas(language: str) -> dict[str, str]:
-    """spaCy's lookup table, mended where word frequencies show that an entry would mislead."""
+def lookup_table(language: str) -> dict[str, str]:
+    """spaCy's lemma for each inflected form."""
     lookup = {}
     for form, entry in _table(language, "lemma_lookup").items():
         form, lemma = fold(form), fold(entry if isinstance(entry, str) else entry[0])
         if form != lemma and form.isalpha() and lemma.isalpha() and len(lemma) > 1:
             lookup[form] = lemma
+    return lookup
+
+
+def _lemmas(language: str) -> dict[str, str]:
+    """The lookup table, mended where word frequencies show that an entry would mislead."""
+    lookup = lookup_table(language)
     frequency = defaultdict(lambda: _UNSEEN, _table(language, "lexeme_prob"))
     rules = [rule for rules in _table(language, "lemma_rules").values() for rule in rules]
     dictionary = {word for words in _table(language, "lemma_index").values() for word in words}

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsi_assets.store import tables
-from wsi_assets.substitutes.detail import Detail
+from wsi_assets.substitutes.detail import SKETCH_BYTES, Detail
 
 ROWS_PER_RUN = 1_000_000
 
@@ -18,15 +18,24 @@ _RANGES = pa.schema(
 
 
 def occurrence_schema(detail: Detail) -> pa.Schema:
-    return pa.schema(
-        {
-            "lemma": pa.string(),
-            "passage": pa.uint32(),
-            "start": pa.uint32(),
-            "length": pa.uint8(),
-            "substitutes": pa.list_(pa.uint32(), detail.substitutes),
-        }
-    )
+    columns = {"lemma": pa.string(), "passage": pa.uint32(), "start": pa.uint32()}
+    columns |= {"length": pa.uint8(), "substitutes": pa.list_(pa.uint32(), detail.substitutes)}
+    if detail.sketched:
+        columns |= {"letter_case": pa.int8(), "pieces": pa.uint8()}
+        columns |= {"sketch": pa.binary(SKETCH_BYTES)}
+    return pa.schema(columns)
+
+
+def narrowed(occurrences: pa.Table, detail: Detail) -> pa.Table:
+    """What the model pass would have given at `detail`, from what it gave at that or more."""
+    if "pieces" in occurrences.column_names and not detail.sketched:
+        wanted = occurrences["pieces"].to_numpy() <= detail.max_pieces
+        best = tables.to_matrix(occurrences["substitutes"])[:, : detail.substitutes]
+        occurrences = occurrences.drop_columns("substitutes").append_column(
+            "substitutes", tables.from_matrix(best * wanted[:, None])
+        )
+    schema = occurrence_schema(detail)
+    return occurrences.select(schema.names).cast(schema)
 
 
 class OccurrenceWriter:
@@ -41,7 +50,7 @@ class OccurrenceWriter:
         self._file = tables.writer(
             folder / "occurrences.parquet",
             occurrence_schema(detail),
-            use_dictionary=False,
+            use_dictionary=["length", "letter_case", "pieces"],
             write_statistics=False,
             column_encoding={
                 "lemma": "DELTA_BYTE_ARRAY",

@@ -1,20 +1,22 @@
-"""What is settled once, before any shard runs: the model's revision, lexicon and vocabulary."""
+"""What is settled once, before any shard runs: the model's revision, lexicon and calibration."""
 
 from __future__ import annotations
 
+import shutil
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wsi_assets.config import Home, Settings
+from wsi_assets.config import CALIBRATION_TEXT, Home, Settings
 from wsi_assets.errors import ModelError
 from wsi_assets.store.outputs import Output, Report, folder_for, produce
 from wsi_assets.substitutes.revisions import ModelSource, pin_model, pinned_model
 
 if TYPE_CHECKING:
-    from wsi_assets.substitutes.annotator import Annotator
+    from wsi_assets.substitutes.annotator import Annotator, Sketcher
 
 LEXICON = "lexicon"
+CALIBRATION = "calibration"
 _FEWEST_SUBSTITUTES = 32
 
 
@@ -36,6 +38,43 @@ class Preparation:
 
     def annotator(self) -> Annotator:
         return _annotator(pin_model(*self._model), self.make().folder, self._settings.window)
+
+    def identity(self, lexicon: Output) -> dict[str, Any]:
+        """What tells this annotator's output from another's."""
+        return {
+            "version": 1,
+            "revision": lexicon.manifest.inputs["revision"],
+            "lexicon": lexicon.version,
+            "window": self._settings.window,
+        }
+
+    def find_calibration(self) -> Output | None:
+        lexicon = self.find()
+        return lexicon and Output.at(folder_for(self._root, CALIBRATION, self.identity(lexicon)))
+
+    def calibrate(self) -> Output:
+        """Done once on a machine, in the hub's cache. The corpus keeps a copy for good."""
+        inputs = self.identity(self.make())
+
+        def fit(folder: Path) -> Report:
+            from wsi_assets.substitutes.calibration import calibrate
+
+            return calibrate(self.annotator(), CALIBRATION_TEXT, folder)
+
+        def copy(folder: Path) -> Report:
+            from huggingface_hub import cached_assets_path
+
+            shared = produce(cached_assets_path("wsi-assets"), CALIBRATION, inputs, fit)
+            for name in shared.manifest.files:
+                shutil.copyfile(shared / name, folder / name)
+            return Report(counts=shared.manifest.counts)
+
+        return produce(self._root, CALIBRATION, inputs, copy)
+
+    def sketcher(self) -> Sketcher:
+        from wsi_assets.substitutes.sketches import Projection
+
+        return Projection.load(self.calibrate().folder).sketcher(self.annotator().hardware.device)
 
     def _inputs(self, source: ModelSource) -> dict[str, Any]:
         words = self._settings.only("language", "keep_words", "stop_words")

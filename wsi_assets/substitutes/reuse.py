@@ -1,5 +1,6 @@
 """Taking over the substitutes of passages that the last published result already had."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from wsi_assets.store import tables
 from wsi_assets.store.outputs import Output
 from wsi_assets.store.snapshots import read_snapshot
 from wsi_assets.store.stages import Build
+from wsi_assets.substitutes.detail import FULL
 
 
 class EarlierPassages:
@@ -28,7 +30,7 @@ class EarlierPassages:
         # A document stays in its shard for as long as the number of shards does.
         for keys in [pairs[shard]] if len(pairs) == build.settings.shards else pairs:
             text, annotated = (Output.at(build.root / key) for key in keys)
-            if text and annotated and annotated.manifest.inputs["annotation"] == annotation:
+            if text and annotated and _covers(annotated.manifest.inputs["annotation"], annotation):
                 self._take_from(text, annotated, hashes)
 
     def _take_from(self, text: Output, annotated: Output, hashes: pa.ChunkedArray) -> None:
@@ -51,6 +53,12 @@ class EarlierPassages:
             part = rows.take(tables.expand_ranges(starts, counts))
             taken.append(renumbered(part, np.repeat(new[span], counts)))
         return taken
+
+
+def _covers(old: dict[str, Any], new: dict[str, Any]) -> bool:
+    """Whether output made the `old` way holds all that the `new` way keeps."""
+    richer = old["detail"] == asdict(FULL) and not new["detail"]["sketched"]
+    return old == new or (richer and old["model"] == new["model"])
 
 
 def renumbered(occurrences: pa.Table, passages: NDArray[np.integer]) -> pa.Table:

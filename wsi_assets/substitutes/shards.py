@@ -14,7 +14,7 @@ from wsi_assets.store import tables
 from wsi_assets.store.outputs import Report
 from wsi_assets.substitutes.detail import Detail
 from wsi_assets.substitutes.lexicon import Lexicon
-from wsi_assets.substitutes.occurrences import OccurrenceWriter
+from wsi_assets.substitutes.occurrences import OccurrenceWriter, narrowed
 from wsi_assets.substitutes.preparation import Preparation
 from wsi_assets.substitutes.reuse import EarlierPassages, renumbered
 from wsi_assets.substitutes.vocabulary import Vocabulary
@@ -34,6 +34,7 @@ def annotate_shard(
     spans = list(pairwise(bounds.tolist()))
     fresh = [first + np.flatnonzero(~earlier.found[first:stop]) for first, stop in spans]
     annotator = None if earlier.found.all() else preparation.annotator()
+    sketcher = preparation.sketcher() if annotator and detail.sketched else None
     pieces_before = annotator.pieces_read if annotator else 0
 
     started = time.perf_counter()
@@ -43,13 +44,13 @@ def annotate_shard(
     ):
         advance(int(lengths[earlier.found].sum()))
         chunks = (texts.take(passages).to_pylist() for passages in fresh if len(passages))
-        annotated = annotator.annotate(chunks, detail, advance) if annotator else iter(())
+        annotated = annotator.annotate(chunks, detail, sketcher, advance) if annotator else iter(())
         for span, passages in zip(spans, fresh, strict=True):
             parts = earlier.occurrences(*span)
             if len(passages):
                 rows = next(annotated)
                 parts.append(renumbered(rows, passages[rows["passage"].to_numpy()]))
-            writer.add(pa.concat_tables(part.cast(parts[-1].schema) for part in parts))
+            writer.add(pa.concat_tables(narrowed(part, detail) for part in parts))
 
     details: dict[str, Any] = dict(preparation.make().manifest.details)
     if annotator:

@@ -16,21 +16,38 @@ def preparation(build: Build) -> Preparation:
 
 
 def prepared(build: Build, shard: int = 0) -> Output:
-    output = preparation(build).find()
-    if output is None:
-        raise build.not_ready(SUBSTITUTES, shard)
-    return output
+    """The lexicon and the vocabulary."""
+    if output := preparation(build).find():
+        return output
+    raise build.not_ready(SUBSTITUTES, shard)
+
+
+def calibration(build: Build, shard: int = 0) -> Output | None:
+    """The model's calibration, if the method has any use for one."""
+    if not DETAIL[build.settings.method].sketched:
+        return None
+    if output := preparation(build).find_calibration():
+        return output
+    raise build.not_ready(SUBSTITUTES, shard)
+
+
+def _prepare(build: Build, shard: int) -> None:
+    build.require(CORPUS, shard)  # Before any download, in case the run cannot go on.
+    preparation(build).make()
+    if DETAIL[build.settings.method].sketched:
+        preparation(build).calibrate()
 
 
 def _annotation(build: Build, shard: int) -> dict[str, Any]:
     """All that a passage's substitutes depend on, beside its text."""
-    lexicon = prepared(build, shard)
+    model, calibrated = (
+        preparation(build).identity(prepared(build, shard)),
+        calibration(build, shard),
+    )
     return {
-        "version": 1,
-        "revision": lexicon.manifest.inputs["revision"],
-        "lexicon": lexicon.version,
-        "window": build.settings.window,
-        **asdict(DETAIL[build.settings.method]),
+        "model": model,
+        "detail": asdict(DETAIL[build.settings.method]),
+        "calibration": calibrated and calibrated.version,
     }
 
 
@@ -58,5 +75,5 @@ SUBSTITUTES = Stage(
     write=_write,
     checks={"offsets_give_back_words": "Sampled occurrences point at a form of their lemma."},
     size=("characters", lambda build, n: build.require(CORPUS, n).manifest.counts["characters"]),
-    prepare=lambda build: preparation(build).make(),
+    prepare=_prepare,
 )

@@ -9,6 +9,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from wsi_assets.store.tables import expand_ranges
+
+_SENTENCE_ENDS = [ord(mark) for mark in ".!?:\n"]
 _UTF8_LIMITS = np.array([0, 0x80, 0x800, 0x10000], np.uint32)
 _UNSEEN = -1
 _in_word = np.full(sys.maxunicode + 1, _UNSEEN, np.int8)
@@ -23,10 +26,15 @@ class Words:
     end: NDArray[np.int64]
     form: NDArray[np.int32]
     forms: list[str]
+    case: NDArray[np.int8]
+    """1 for a capital inside a sentence, 0 for one that opens it, and -1 for none."""
 
 
-def find_words(texts: Sequence[str]) -> Words:
-    """A word is a run of letters, digits and accents. Only `n't` keeps its apostrophe."""
+def find_words(texts: Sequence[str], spans: NDArray[np.int64] | None = None) -> Words:
+    """A word is a run of letters, digits and accents. Only `n't` keeps its apostrophe.
+
+    Given `spans`, whose rows are (text, start, end), those are the words.
+    """
     joined = "\n" + "\n".join(texts) + "\n\n"
     points = np.frombuffer(joined.encode("utf-32-le"), np.uint32)
     for point in np.unique(points[_in_word[points] == _UNSEEN]).tolist():
@@ -38,25 +46,29 @@ def find_words(texts: Sequence[str]) -> Words:
     before, after = points[marks - 1] | 0x20, points[marks + 1] | 0x20
     inside[marks[(before == ord("n")) & (after == ord("t")) & ~inside[marks + 2]]] = True
 
-    start, end = (np.flatnonzero(inside[1:] != inside[:-1]) + 1).reshape(-1, 2).T
     origins = np.cumsum([1, *(len(text) + 1 for text in texts)])
-    text = np.searchsorted(origins, start, "right") - 1
+    if spans is None:
+        start, end = (np.flatnonzero(inside[1:] != inside[:-1]) + 1).reshape(-1, 2).T
+        text = np.searchsorted(origins, start, "right") - 1
+    else:
+        text = spans[:, 0]
+        start, end = origins[text] + spans[:, 1:].T
 
     # Arrow tells the distinct forms from one buffer, with no Python string for each word.
-    kept = points[inside]
-    byte_ends = np.cumsum(np.searchsorted(_UTF8_LIMITS, kept, "right"))
+    letters = points[expand_ranges(start, end - start)]
+    byte_ends = np.cumsum(np.searchsorted(_UTF8_LIMITS, letters, "right"))
     offsets = np.concatenate([[0], byte_ends[np.cumsum(end - start) - 1]])
-    letters = kept.tobytes().decode("utf-32-le").encode()
+    encoded = letters.tobytes().decode("utf-32-le").encode()
     spelled = pa.LargeStringArray.from_buffers(
-        len(start), pa.py_buffer(offsets), pa.py_buffer(letters)
+        len(start), pa.py_buffer(offsets), pa.py_buffer(encoded)
     ).dictionary_encode()
-    return Words(
-        text,
-        start - origins[text],
-        end - origins[text],
-        spelled.indices.to_numpy(),
-        spelled.dictionary.to_pylist(),
-    )
+    form, forms = spelled.indices.to_numpy(), spelled.dictionary.to_pylist()
+
+    landmarks = np.flatnonzero(inside | np.isin(points, _SENTENCE_ENDS))
+    opens_sentence = ~inside[landmarks[np.searchsorted(landmarks, start) - 1]]
+    capital = np.array([each[0].isupper() for each in forms], bool)[form]
+    case = np.where(capital, ~opens_sentence, -1).astype(np.int8)
+    return Words(text, start - origins[text], end - origins[text], form, forms, case)
 
 
 def _is_in_word(character: str) -> bool:

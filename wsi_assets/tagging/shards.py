@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from wsi_assets.senses.evidence import Evidence, Sense
-from wsi_assets.senses.methods import Method
+from wsi_assets.senses.methods import assign
 from wsi_assets.store import tables
 from wsi_assets.store.outputs import Report
 
@@ -22,7 +22,7 @@ _SURE = 50
 def tag_shard(
     annotated: Path,
     ambiguous: Mapping[str, Sequence[Sense]],
-    method: Method,
+    method: str,
     folder: Path,
     advance: Callable[[int], object],
 ) -> Report:
@@ -76,7 +76,7 @@ def _tag(
     evidence: Evidence,
     owner: NDArray[np.intp],
     senses: Sequence[Sequence[Sense] | None],
-    method: Method,
+    method: str,
 ) -> tuple[NDArray[np.int16], NDArray[np.uint8], int]:
     """Each row's sense and confidence in percent, and how many rows had several to choose from.
 
@@ -88,7 +88,7 @@ def _tag(
     bounds = tables.run_bounds(owner)
     for start, stop, own in zip(bounds.tolist(), bounds[1:], owner[bounds[:-1]], strict=False):
         if options := senses[own]:
-            tags = method.assign(options, evidence[start:stop])
+            tags = assign(method, options, evidence[start:stop])
             sense[start:stop], confidence[start:stop] = tags.sense, tags.confidence
             had_choice[start:stop] = True
     annotated = evidence.annotated

@@ -26,13 +26,12 @@ def _inputs(build: Build, shard: int) -> dict[str, Any]:
 
 
 def _write(build: Build, shard: int, folder: Path) -> Report:
-    from wsi_assets.senses.methods import Method
     from wsi_assets.tagging.shards import tag_shard
 
     annotated = build.require(SUBSTITUTES, shard)
     senses = _ambiguous(tuple(build.require(SENSE_CLUSTERS).parts))
     with progress.bar("tagged_corpus", _occurrences(build, shard), "occurrences") as advance:
-        return tag_shard(annotated.folder, senses, Method.of(build.settings), folder, advance)
+        return tag_shard(annotated.folder, senses, build.settings.method, folder, advance)
 
 
 def _occurrences(build: Build, shard: int) -> int:

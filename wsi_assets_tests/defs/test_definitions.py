@@ -15,7 +15,7 @@ def test_all_corpora_share_one_graph(finished):
     definitions = build_definitions(finished.home, key_prefix="wsi")
     dg.Definitions.validate_loadable(definitions)
     assets = {asset.key.to_user_string(): asset for asset in definitions.assets}
-    assert list(assets) == [f"wsi/{stage.name}" for stage in STAGES]
+    assert list(assets) == [*(f"wsi/{stage.name}" for stage in STAGES), "wsi/evaluation"]
     corpora = assets["wsi/sense_clusters"].partitions_def.get_partition_keys()
     assert corpora == ["demo", "wikipedia", "pubmed", "bass"]
     shards = assets["wsi/substitutes"].partitions_def.get_partition_keys()

@@ -3,7 +3,7 @@ import numpy as np
 from wsi_assets.senses import paper
 from wsi_assets.senses.evidence import Evidence, Sense
 from wsi_assets.senses.graph import cooccurrence_graph
-from wsi_assets.senses.methods import Method
+from wsi_assets.senses.methods import Inducer
 
 
 def drawn(pools, rows, seed=0):
@@ -11,7 +11,7 @@ def drawn(pools, rows, seed=0):
     picks = [
         generator.choice(p, 5, False) for p, n in zip(pools, rows, strict=True) for _ in range(n)
     ]
-    return Evidence(np.array(picks, np.uint32))
+    return Evidence.of_substitutes(np.array(picks, np.uint32))
 
 
 def test_edge_weight_counts_the_occurrences_that_hold_both_ends():
@@ -22,7 +22,7 @@ def test_edge_weight_counts_the_occurrences_that_hold_both_ends():
 
 def test_communities_become_senses_commonest_first():
     sample = drawn([range(1, 9), range(20, 28)], [30, 70])
-    senses = Method("paper", 20).induce("bass", sample)
+    senses = Inducer("paper", 20)("bass", sample)
     assert [(set(sense.representatives), count) for sense, count in senses] == [
         (set(range(20, 28)), 70),
         (set(range(1, 9)), 30),
@@ -30,7 +30,7 @@ def test_communities_become_senses_commonest_first():
 
 
 def test_rare_lemma_has_one_sense():
-    assert len(Method("paper", 20).induce("bass", drawn([range(1, 9), range(20, 28)], [9, 9]))) == 1
+    assert len(Inducer("paper", 20)("bass", drawn([range(1, 9), range(20, 28)], [9, 9]))) == 1
 
 
 def test_tag_has_the_highest_jaccard_similarity():

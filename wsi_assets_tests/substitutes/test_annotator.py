@@ -57,10 +57,10 @@ def test_substitutes_are_the_papers_five(annotator, model, lexicon, vocabulary):
 def limit_memory(monkeypatch, annotator, pieces):
     encoder = annotator._encoder
 
-    def limited(batch):
+    def limited(batch, with_states):
         if len(batch.tokens) > pieces:
             torch.empty(2**60, dtype=torch.uint8)
-        return encoder(batch)
+        return encoder(batch, with_states)
 
     monkeypatch.setattr(annotator, "_encoder", limited)
     monkeypatch.setattr(annotator, "pieces_per_batch", 1024)

@@ -40,16 +40,22 @@ def reference(model):
 def test_scores_match_the_models_own_forward_pass(kind, expected):
     model = random_model(kind)
     wanted = reference(model)
+    sequences = torch.from_numpy(TOKENS).split(LENGTHS.tolist())
+    layers = [model(each[None], output_hidden_states=True).hidden_states for each in sequences]
+    late = torch.cat([torch.cat(each[1:]) for each in layers], 1)[:, PIECES]
+    late_states = torch.nn.functional.layer_norm(late, [32]).sum(0)
     encoder = encoder_for(model, COLUMNS, CPU)
     assert isinstance(encoder, expected)
-    torch.testing.assert_close(encoder(BATCH), wanted, atol=1e-3, rtol=1e-3)
+    scores, states = encoder(BATCH, True)
+    torch.testing.assert_close(scores, wanted, atol=1e-3, rtol=1e-3)
+    assert torch.cosine_similarity(states, late_states).min() > 0.999
 
 
 @torch.no_grad()
 def test_plain_kernels_which_other_devices_use_match_too(monkeypatch):
     monkeypatch.setattr(kernels, "_X86", False)
     model = random_model("bert")
-    scores = PackedEncoder(model, COLUMNS, CPU)(BATCH)
+    scores = PackedEncoder(model, COLUMNS, CPU)(BATCH, False)[0]
     torch.testing.assert_close(scores, reference(model), atol=1e-3, rtol=1e-3)
 
 
@@ -58,5 +64,5 @@ def test_plain_kernels_which_other_devices_use_match_too(monkeypatch):
 def test_gpu_matches_the_cpu():
     model = random_model("bert")
     wanted = reference(model)
-    scores = PackedEncoder(model, COLUMNS, best_hardware())(BATCH).float().cpu()
+    scores = PackedEncoder(model, COLUMNS, best_hardware())(BATCH, False)[0].float().cpu()
     assert torch.cosine_similarity(scores, wanted).min() > 0.99

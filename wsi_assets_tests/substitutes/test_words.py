@@ -26,6 +26,11 @@ def test_words_keep_accents_and_negations():
     ]
 
 
+def test_only_a_capital_inside_a_sentence_suggests_a_name():
+    words = find_words(["Apple sued Apple. “Apple pie”, said an apple", "Apple"])
+    assert words.case.tolist() == [0, -1, 1, 0, -1, -1, -1, -1, 0]
+
+
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.lists(st.text() | st.text("nt' é𝒳\n"), max_size=4))
 def test_offsets_give_back_each_word(texts):

@@ -1,0 +1,84 @@
+"""`wsi score` and `wsi eval`."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from wsi_assets.cli.terminal import AsJson, bold, listed, plain, print_json
+from wsi_assets.errors import SettingsError
+from wsi_assets.evaluation.names import SCORED_TASKS, SETS, check_name
+
+
+def score(
+    task: Annotated[str, typer.Argument(help=", ".join(SCORED_TASKS))],
+    gold: Annotated[Path, typer.Argument(help="The gold key.")],
+    key: Annotated[Path, typer.Argument(help="The system's key.")],
+    train: Annotated[
+        Path | None, typer.Option(help="The gold training key, for 2007's supervised scores.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score any system's key file, as the task's official programs do."""
+    from wsi_assets.evaluation.scorers import score_files
+
+    check_name(task, SCORED_TASKS)
+    if train and task != "semeval2007":
+        raise SettingsError("--train is only for semeval2007.")
+    scores = score_files(task, gold, key, train)
+    if as_json:
+        return print_json(scores.values())
+    _print_table({key.name: scores.values()}, scores.intervals())
+
+
+def evaluate(
+    name: Annotated[str, typer.Argument(metavar="SET", help=", ".join(SETS))],
+    data: Annotated[Path, typer.Option(help="The set's folder.")],
+    model: Annotated[str | None, typer.Option(help="A Hugging Face name, or a folder.")] = None,
+    method: Annotated[str | None, typer.Option(help="refined (the default) or paper.")] = None,
+    corpus: Annotated[str | None, typer.Option(help="Start from its settings.")] = None,
+    key: Annotated[Path | None, typer.Option(help="Also write the key file here.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Induce senses on a benchmark set, and score them beside its baselines."""
+    check_name(name, SETS)
+    from wsi_assets.config import Home
+    from wsi_assets.defs.evaluations import EvaluationConfig, run_evaluation
+    from wsi_assets.evaluation.runs import KEY, RESULT
+    from wsi_assets.store.atomic import draft_of, read_json
+
+    if key and key.exists() and key.resolve().is_relative_to(data.resolve()):
+        raise SettingsError(f"{key} is one of the set's own files. Write the key elsewhere.")
+    if model and Path(model).is_dir():
+        model = str(Path(model).resolve())
+    config = EvaluationConfig(data=str(data.resolve()), corpus=corpus, model=model, method=method)
+    folder = run_evaluation(Home.at(), name, config)
+    if key:
+        with draft_of(key) as draft:
+            shutil.copyfile(folder / KEY, draft)
+    result = read_json(folder / RESULT)
+    if as_json:
+        return print_json(result)
+    typer.echo(
+        f"{bold(name)}: {result['instances']:,} instances of {result['words']:,} words;"
+        f" {result['model']}"
+    )
+    rows = {result["method"]: result["scores"]} | result["baselines"] | result["entries"]
+    _print_table(rows, result["intervals"])
+    typer.echo(f"Senses per lemma: {result['senses_per_lemma']:.2f}")
+    skipped = listed(result["skipped_by_a_corpus_run"]) or "none"
+    typer.echo(f"Targets that a corpus run would skip: {skipped}")
+
+
+def _print_table(rows: dict[str, dict[str, float]], intervals: dict[str, Any]) -> None:
+    """Scores as percentages, with the first row's 95% intervals under it."""
+    lines = [["", *intervals]]
+    lines += [
+        [plain(row), *(f"{100 * s:.1f}" for s in each.values())] for row, each in rows.items()
+    ]
+    spans = (f"{100 * low:.1f}-{100 * high:.1f}" for low, high in intervals.values())
+    lines.insert(2, ["  95% interval", *spans])
+    first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
+    for title, *cells in lines:
+        typer.echo("  ".join([title.ljust(first), *map(str.rjust, cells, widths)]))

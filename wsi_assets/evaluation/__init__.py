@@ -1,0 +1,1 @@
+"""Key files, scorers and benchmark sets."""

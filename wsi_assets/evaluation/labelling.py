@@ -1,0 +1,62 @@
+"""From a benchmark's annotated instances to a key, by the functions that a corpus run calls."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from wsi_assets.evaluation.benchmark import Instance
+from wsi_assets.evaluation.keys import Key, Labels, Line
+from wsi_assets.index.sampling import sample_keys, smallest_keys
+from wsi_assets.senses.evidence import Evidence, Tags
+from wsi_assets.senses.methods import Inducer, assign
+from wsi_assets.sources.passages import text_hash
+
+LEAST_WEIGHT = 0.2
+"""A graded key leaves out a sense with less than this share of the best one's weight."""
+
+
+def label(
+    instances: Sequence[Instance], rows: pa.Table, induce: Inducer, sample_size: int, graded: bool
+) -> Key:
+    """Each word's senses are induced from its own instances. One with no evidence gets sense 0."""
+    evidence = Evidence.of(rows)
+    hashes = np.array([text_hash(instance.text) for instance in instances], np.uint64)
+    keys = sample_keys(hashes, rows["start"].to_numpy())
+    words: dict[str, list[int]] = {}
+    for row in np.flatnonzero(evidence.annotated).tolist():
+        words.setdefault(instances[row].word, []).append(row)
+
+    labels: dict[int, Labels] = {}
+    for word, listed in words.items():
+        own = np.array(listed)
+        sample = own[smallest_keys(np.zeros_like(own), keys[own], sample_size)]
+        senses = [sense for sense, _ in induce(word, evidence[sample])]
+        tags = assign(induce.method, senses, evidence[own])
+        labels |= {row: _labels(word, tags, place, graded) for place, row in enumerate(listed)}
+    return [
+        Line(each.word, each.id, labels.get(row, [(f"{each.word}@0", None)]))
+        for row, each in enumerate(instances)
+    ]
+
+
+def _labels(word: str, tags: Tags, place: int, graded: bool) -> Labels:
+    weights = tags.weights[:, place]
+    if not graded or not weights.any():
+        return [(f"{word}@{tags.sense[place]}", None)]
+    order = np.argsort(-weights, kind="stable")
+    kept = order[weights[order] >= LEAST_WEIGHT * weights.max()]
+    return [(f"{word}@{sense}", float(weights[sense])) for sense in kept]
+
+
+def baseline_keys(instances: Sequence[Instance]) -> dict[str, Key]:
+    draws = np.random.default_rng(0).integers(4, size=len(instances))
+    clusters = {
+        "one_cluster": np.zeros(len(instances), int),
+        "one_per_instance": np.arange(len(instances)),
+        "random": draws,
+    }
+    return {
+        name: [Line(i.word, i.id, [(str(n), None)]) for i, n in zip(instances, each, strict=True)]
+        for name, each in clusters.items()
+    }

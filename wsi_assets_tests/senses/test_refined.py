@@ -1,0 +1,73 @@
+"""The refined method on made-up occurrences whose senses are known."""
+
+import numpy as np
+import pytest
+import torch
+
+from wsi_assets.senses.evidence import Evidence
+from wsi_assets.senses.methods import Inducer, assign
+from wsi_assets.senses.similarity import Scale
+from wsi_assets.substitutes.sketches import Projection
+
+INDUCE = Inducer("refined", 10, Scale(same_sense=0.8, any_sense=0.6))
+SKETCH = Projection(np.zeros(160, np.float32), np.eye(160, dtype=np.float32)).sketcher("cpu")
+
+
+def occurrences(sizes, seed=0, apart=1.0, cases=None):
+    """Sense `s` has substitutes from `100 * s + 11` on, and shares 1 to 3 with the others."""
+    generator = np.random.default_rng(seed)
+    truth = np.repeat(np.arange(len(sizes)), sizes)
+    centres = generator.normal(size=160) + apart * generator.normal(size=(len(sizes), 160))
+    states = centres[truth] + 0.8 * generator.normal(size=(len(truth), 160))
+    own = generator.permuted(np.tile(np.arange(11, 31), (len(truth), 1)), axis=1)[:, :9]
+    own += 100 * truth[:, None] * (apart >= 1)
+    substitutes = np.hstack([np.tile([1, 2, 3], (len(truth), 1)), own]).astype(np.uint32)
+    case = np.array(cases or [-1] * len(sizes), np.int8)[truth]
+    return Evidence(substitutes, SKETCH(torch.tensor(states).float()).numpy(), case), truth
+
+
+def tags_of(sample):
+    return assign("refined", [sense for sense, _ in INDUCE("word", sample)], sample)
+
+
+@pytest.mark.parametrize("size", [20, 100, 1000])
+@pytest.mark.parametrize("seed", range(3))
+def test_one_meaning_is_not_split_at_any_size(size, seed):
+    assert len(INDUCE("word", occurrences([size], seed)[0])) == 1
+
+
+@pytest.mark.parametrize("sizes", [[14, 6], [60, 30, 10], [990, 10]])
+def test_distinct_meanings_are_found_even_when_rare(sizes):
+    sample, truth = occurrences(sizes)
+    tags = tags_of(sample)
+    assert tags.sense.tolist() == truth.tolist()
+    assert tags.confidence.min() > 0.9
+
+
+def test_capitals_tip_a_near_meaning_into_a_sense_of_its_own():
+    assert len(INDUCE("word", occurrences([60, 40], apart=0.58)[0])) == 1
+    assert len(INDUCE("word", occurrences([60, 40], apart=0.58, cases=[-1, 1])[0])) == 2
+
+
+def test_representatives_put_what_siblings_share_last():
+    for sense, _ in INDUCE("word", occurrences([60, 40])[0]):
+        assert not {1, 2, 3} & set(sense.representatives[:10])
+
+
+def test_occurrence_between_two_senses_gets_low_confidence():
+    sample, _ = occurrences([50, 50])
+    senses = [sense for sense, _ in INDUCE("word", sample)]
+    first, second = sample[:50], sample[50:]
+    blend = Evidence(
+        np.where(np.arange(12) % 2, first.substitutes, second.substitutes),
+        np.where(np.arange(40) % 2, first.sketches, second.sketches),
+        first.letter_case,
+    )
+    tags = assign("refined", senses, blend)
+    assert tags.weights.sum(0) == pytest.approx(1)
+    assert tags.confidence.mean() < 0.85
+
+
+def test_identical_occurrences_are_one_sense():
+    sample, _ = occurrences([1])
+    assert len(INDUCE("word", sample[np.zeros(30, int)])) == 1
