@@ -1,6 +1,8 @@
 import json
+import os
 import shutil
 import sys
+import tempfile
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from io import StringIO
@@ -60,12 +62,13 @@ class Wsi:
         return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _no_outside_settings():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.delenv("DAGSTER_HOME", raising=False)
-        patch.delenv("WSI_HOME", raising=False)
-        yield
+def pytest_configure(config):
+    """Keep out the developer's settings, and calibrations that other code has cached."""
+    os.environ.pop("DAGSTER_HOME", None)
+    os.environ.pop("WSI_HOME", None)
+    cache = tempfile.TemporaryDirectory()
+    config.add_cleanup(cache.cleanup)
+    os.environ["HF_ASSETS_CACHE"] = cache.name
 
 
 @pytest.fixture

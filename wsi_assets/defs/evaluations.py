@@ -1,4 +1,7 @@
-"""The `evaluation` asset: a partition for each benchmark set, with its scores over time."""
+"""The `evaluation` asset, with a partition for each benchmark set, and the job that fills it.
+
+The asset has no function of its own. If it had, "Materialize all" would take it in, and fail.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,54 +9,75 @@ from pathlib import Path
 import dagster as dg
 from pydantic import Field
 
-from wsi_assets.config import Home, checked_settings
+from wsi_assets.config import Home, Settings, checked_settings
 from wsi_assets.defs.failures import as_failure
 from wsi_assets.defs.instance import open_instance
-from wsi_assets.defs.runner import execute, job_of
+from wsi_assets.defs.runner import VERSION_TAG, execute
 from wsi_assets.evaluation.names import SETS
 from wsi_assets.store.atomic import read_json
+
+_SETS = dg.StaticPartitionsDefinition(SETS)
 
 
 class EvaluationConfig(dg.Config):
     data: str = Field(description="The set's folder, or one that holds it under its name.")
-    corpus: str | None = Field(None, description="Start from this corpus's settings.")
+    corpus: str | None = Field(default=None, description="Start from this corpus's settings.")
     model: str | None = None
     method: str | None = None
 
 
-def evaluation_asset(home: Home, prefix: Sequence[str]) -> dg.AssetsDefinition:
-    @dg.asset(
-        key=[*prefix, "evaluation"],
+def evaluation_asset(prefix: Sequence[str]) -> dg.AssetSpec:
+    return dg.AssetSpec(
+        [*prefix, "evaluation"],
+        description="Scores on each benchmark set, from `wsi eval` or the job wsi_eval.",
         group_name="benchmarks",
-        partitions_def=dg.StaticPartitionsDefinition(SETS),
-        code_version="1",
+        partitions_def=_SETS,
     )
-    def evaluation(
-        context: dg.AssetExecutionContext, config: EvaluationConfig
-    ) -> dg.MaterializeResult:
-        """A model and method's scores on a benchmark set."""
+
+
+def evaluation_job(home: Home, prefix: Sequence[str]) -> dg.JobDefinition:
+    @dg.op
+    def wsi_evaluate(context: dg.OpExecutionContext, config: EvaluationConfig) -> str:
         from wsi_assets.evaluation.runs import RESULT, evaluate
 
+        name = context.partition_key
         with as_failure():
-            table = home.settings(config.corpus).model_dump() if config.corpus else {}
-            if config.model:
-                table |= {"model": config.model, "revision": None}
-            if config.method:
-                table["method"] = config.method
-            settings = checked_settings("evaluation", table)
-            folder = evaluate(home, context.partition_key, home.locate(config.data), settings)
+            folder = evaluate(home, name, home.locate(config.data), _settings(home, config))
         result = read_json(folder / RESULT)
-        return dg.MaterializeResult(
-            data_version=dg.DataVersion(folder.name),
-            metadata={**result.pop("scores"), **result, "path": dg.MetadataValue.path(folder)},
+        metadata = {**result.pop("scores"), **result, "path": dg.MetadataValue.path(folder)}
+        context.log_event(
+            dg.AssetMaterialization(
+                evaluation_asset(prefix).key,
+                metadata=metadata,
+                partition=name,
+                tags={VERSION_TAG: folder.name},
+            )
         )
+        return str(folder)
 
-    return evaluation
+    @dg.job(
+        partitions_def=_SETS,
+        executor_def=dg.in_process_executor,
+        resource_defs={"io_manager": dg.mem_io_manager},
+    )
+    def wsi_eval() -> None:
+        """Score a model and method on a benchmark set."""
+        wsi_evaluate()
+
+    return wsi_eval
+
+
+def _settings(home: Home, config: EvaluationConfig) -> Settings:
+    table = home.settings(config.corpus).model_dump() if config.corpus else {}
+    if config.model:
+        table |= {"model": config.model, "revision": None}
+    if config.method:
+        table["method"] = config.method
+    return checked_settings("evaluation", table)
 
 
 def run_evaluation(home: Home, name: str, config: EvaluationConfig) -> Path:
-    """Materialise one set in this process, and return the folder of its result."""
-    asset = evaluation_asset(home, [])
+    """Run the job in this process, and return the folder of its result."""
     with open_instance(home) as instance:
-        result = execute(job_of([asset], asset), instance, name, {"evaluation": config})
-    return Path(str(result.asset_materializations_for_node("evaluation")[0].metadata["path"].value))
+        result = execute(evaluation_job(home, []), instance, name, {"wsi_evaluate": config})
+        return Path(result.output_for_node("wsi_evaluate"))

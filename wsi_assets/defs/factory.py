@@ -7,7 +7,7 @@ import dagster as dg
 
 from wsi_assets.config import Home
 from wsi_assets.defs.assets import GPU_POOL, build_assets
-from wsi_assets.defs.evaluations import evaluation_asset
+from wsi_assets.defs.evaluations import evaluation_asset, evaluation_job
 
 
 def build_definitions(
@@ -18,4 +18,7 @@ def build_definitions(
     """The assets of every corpus in `home`, ready to load or to merge into other definitions."""
     prefix = [key_prefix] if isinstance(key_prefix, str) else key_prefix
     place = Home.at(home)
-    return dg.Definitions([*build_assets(place, prefix, gpu_pool), evaluation_asset(place, prefix)])
+    return dg.Definitions(
+        assets=[*build_assets(place, prefix, gpu_pool), evaluation_asset(prefix)],
+        jobs=[evaluation_job(place, prefix)],
+    )

@@ -12,7 +12,7 @@ from wsi_assets.defs.failures import as_error
 from wsi_assets.defs.instance import open_instance, process_tags
 from wsi_assets.store.stages import Build, Stage
 
-_VERSION_TAG = "dagster/data_version"
+VERSION_TAG = "dagster/data_version"
 
 
 def run_stages(build: Build, stages: Sequence[Stage]) -> Iterator[tuple[Stage, list[int], float]]:
@@ -39,7 +39,7 @@ def run_stages(build: Build, stages: Sequence[Stage]) -> Iterator[tuple[Stage, l
                         continue
                     if asset.op.pool:
                         _say_if_waiting(instance, asset.op.pool)
-                    job = job or job_of(assets, asset)
+                    job = job or _job_of(assets, asset)
                     execute(job, instance, key)
                     if build.require(stage, shard).version != recorded:
                         changed.add(shard)
@@ -47,7 +47,7 @@ def run_stages(build: Build, stages: Sequence[Stage]) -> Iterator[tuple[Stage, l
             yield stage, missing, time.perf_counter() - started
 
 
-def job_of(assets: list[dg.AssetsDefinition], asset: dg.AssetsDefinition) -> dg.JobDefinition:
+def _job_of(assets: list[dg.AssetsDefinition], asset: dg.AssetsDefinition) -> dg.JobDefinition:
     name = f"wsi_run_{asset.key.path[-1]}"
     definitions = dg.Definitions(assets, jobs=[dg.define_asset_job(name, [asset])])
     return definitions.resolve_job_def(name)
@@ -74,7 +74,7 @@ def _recorded_version(instance: dg.DagsterInstance, asset: dg.AssetKey, key: str
     wanted = dg.AssetRecordsFilter(asset, asset_partitions=[key])
     for record in instance.fetch_materializations(wanted, limit=1).records:
         if record.asset_materialization and record.asset_materialization.tags:
-            return record.asset_materialization.tags.get(_VERSION_TAG)
+            return record.asset_materialization.tags.get(VERSION_TAG)
     return None
 
 

@@ -40,7 +40,8 @@ def evaluate(home: Home, name: str, data: Path, settings: Settings) -> Path:
     others = {"baselines": baseline_keys(instances), "entries": benchmark.entries}
     result: dict[str, Any] = {
         "set": name,
-        **preparation.make().manifest.details,
+        "model": preparation.source().name,
+        "revision": preparation.source().revision,
         "method": settings.method,
         "words": len(senses),
         "instances": len(instances),

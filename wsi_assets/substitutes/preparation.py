@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,12 +33,12 @@ class Preparation:
         return Output.at(folder_for(self._root, LEXICON, self._inputs(source))) if source else None
 
     def make(self) -> Output:
-        source = pin_model(*self._model)
+        source = self.source()
         inputs = self._inputs(source)
-        return produce(self._root, LEXICON, inputs, lambda folder: self._write(source, folder))
+        return self._once_a_machine(LEXICON, inputs, lambda folder: self._write(source, folder))
 
     def annotator(self) -> Annotator:
-        return _annotator(pin_model(*self._model), self.make().folder, self._settings.window)
+        return _annotator(self.source(), self.make().folder, self._settings.window)
 
     def identity(self, lexicon: Output) -> dict[str, Any]:
         """What tells this annotator's output from another's."""
@@ -53,28 +54,35 @@ class Preparation:
         return lexicon and Output.at(folder_for(self._root, CALIBRATION, self.identity(lexicon)))
 
     def calibrate(self) -> Output:
-        """Done once on a machine, in the hub's cache. The corpus keeps a copy for good."""
-        inputs = self.identity(self.make())
-
         def fit(folder: Path) -> Report:
             from wsi_assets.substitutes.calibration import calibrate
 
             return calibrate(self.annotator(), CALIBRATION_TEXT, folder)
 
-        def copy(folder: Path) -> Report:
-            from huggingface_hub import cached_assets_path
-
-            shared = produce(cached_assets_path("wsi-assets"), CALIBRATION, inputs, fit)
-            for name in shared.manifest.files:
-                shutil.copyfile(shared / name, folder / name)
-            return Report(counts=shared.manifest.counts)
-
-        return produce(self._root, CALIBRATION, inputs, copy)
+        return self._once_a_machine(CALIBRATION, self.identity(self.make()), fit)
 
     def sketcher(self) -> Sketcher:
         from wsi_assets.substitutes.sketches import Projection
 
         return Projection.load(self.calibrate().folder).sketcher(self.annotator().hardware.device)
+
+    def _once_a_machine(
+        self, kind: str, inputs: dict[str, Any], write: Callable[[Path], Report]
+    ) -> Output:
+        """Made in the hub's cache, for other corpora too. This one keeps a copy for good."""
+
+        def copy(folder: Path) -> Report:
+            from huggingface_hub import cached_assets_path
+
+            shared = produce(cached_assets_path("wsi-assets"), kind, inputs, write)
+            for name in shared.manifest.files:
+                shutil.copyfile(shared / name, folder / name)
+            return Report(counts=shared.manifest.counts)
+
+        return produce(self._root, kind, inputs, copy)
+
+    def source(self) -> ModelSource:
+        return pin_model(*self._model)
 
     def _inputs(self, source: ModelSource) -> dict[str, Any]:
         words = self._settings.only("language", "keep_words", "stop_words")
@@ -95,10 +103,7 @@ class Preparation:
             )
         lexicon.save(folder / "lexicon.json")
         vocabulary.save(folder / "vocabulary.parquet")
-        return Report(
-            counts={"substitutes": len(vocabulary.lemmas) - 1},
-            details={"model": source.name, "revision": source.revision},
-        )
+        return Report(counts={"substitutes": len(vocabulary.lemmas) - 1})
 
 
 @lru_cache(maxsize=1)

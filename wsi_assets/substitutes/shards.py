@@ -52,7 +52,8 @@ def annotate_shard(
                 parts.append(renumbered(rows, passages[rows["passage"].to_numpy()]))
             writer.add(pa.concat_tables(narrowed(part, detail) for part in parts))
 
-    details: dict[str, Any] = dict(preparation.make().manifest.details)
+    source = preparation.source()
+    details: dict[str, Any] = {"model": source.name, "revision": source.revision}
     if annotator:
         rate = (annotator.pieces_read - pieces_before) / (time.perf_counter() - started)
         details |= {"hardware": str(annotator.hardware), "pieces_per_second": round(rate)}

@@ -16,6 +16,8 @@ def test_all_corpora_share_one_graph(finished):
     dg.Definitions.validate_loadable(definitions)
     assets = {asset.key.to_user_string(): asset for asset in definitions.assets}
     assert list(assets) == [*(f"wsi/{stage.name}" for stage in STAGES), "wsi/evaluation"]
+    runnable = definitions.resolve_asset_graph().materializable_asset_keys
+    assert runnable == {dg.AssetKey(["wsi", stage.name]) for stage in STAGES}
     corpora = assets["wsi/sense_clusters"].partitions_def.get_partition_keys()
     assert corpora == ["demo", "wikipedia", "pubmed", "bass"]
     shards = assets["wsi/substitutes"].partitions_def.get_partition_keys()
