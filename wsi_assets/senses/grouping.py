@@ -15,13 +15,14 @@ OCCURRENCES_PER_SEED = 5
 MOST_SEEDS = 24
 SMALLEST_SHARE = 0.005
 """Of the sample. A smaller group joins its nearest neighbour, however far that is."""
-MERGE_WITHIN = 0.72
+MERGE_WITHIN = 0.65
 """Groups merge if they are closer than this share of the model's usual distance."""
 TIGHTNESS = 0.4
 USUAL_TIGHTNESS = 0.68
 """The similarity within an ordinary sense, as a share of that within one document."""
 LENIENCE_WITH_SIZE = 0.012
-"""A larger sample shows finer shades of one meaning, so its groups merge from further apart."""
+"""Groups merge from further apart in samples far from 100: by chance, a small one shows
+differences that are not there, and a large one shows finer shades of one meaning."""
 
 
 def group(sample: Evidence, scale: Scale) -> Groups:
@@ -55,7 +56,7 @@ def _merged(cosines: Floats, case: NDArray[np.int8], groups: Groups, scale: Scal
     members = membership(groups)
     sums, sizes, cases = members @ cosines @ members.T, members.sum(1), members @ case
     smallest = max(2, SMALLEST_SHARE * len(groups))
-    lenience = LENIENCE_WITH_SIZE * np.log(len(groups) / 100)
+    lenience = LENIENCE_WITH_SIZE * abs(np.log(len(groups) / 100))
     owner = np.arange(len(sizes))
     alive = owner.copy()
     while len(alive) > 1:

@@ -11,7 +11,7 @@ from wsi_assets.substitutes.detail import SKETCH_DIMENSIONS
 from wsi_assets.substitutes.sketches import directions
 
 REPRESENTATIVES = 32
-PRIOR = 0.02
+PRIOR = 0.03
 """What a sense gains in fit for each factor of e in its frequency."""
 
 _STEPS = 255

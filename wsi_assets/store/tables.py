@@ -45,6 +45,17 @@ SENSES = pa.schema(
 TAGS = pa.schema({"sense": pa.int16(), "confidence": pa.uint8()})
 COUNTS = pa.schema({"lemma": pa.string(), "sense": pa.int16(), "count": pa.int64()})
 
+# Measured on real shards. Every other column does best with a dictionary.
+_ENCODINGS = {
+    "lemma": "DELTA_BYTE_ARRAY",
+    "first_row": "DELTA_BINARY_PACKED",
+    **dict.fromkeys(["text", "hash", "sketch", "profile"], "PLAIN"),
+    **dict.fromkeys(
+        ["passage", "start", "substitutes.list.element", "representatives.list.element"],
+        "BYTE_STREAM_SPLIT",
+    ),
+}
+
 NO_SUBSTITUTE = 0
 """The substitute id that fills the row of a word which has none, and so gets no sense tag."""
 
@@ -53,8 +64,16 @@ def bucket_of(lemma: str) -> int:
     return zlib.crc32(lemma.encode()) % BUCKETS
 
 
-def writer(path: Path, schema: pa.Schema, **options: Any) -> pq.ParquetWriter:
-    return pq.ParquetWriter(path, schema, compression="zstd", **options)
+def writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    leaves = [f"{f.name}.list.element" if pa.types.is_nested(f.type) else f.name for f in schema]
+    return pq.ParquetWriter(
+        path,
+        schema,
+        compression="zstd",
+        use_dictionary=[leaf for leaf in leaves if leaf not in _ENCODINGS],
+        column_encoding={leaf: _ENCODINGS[leaf] for leaf in leaves if leaf in _ENCODINGS},
+        write_statistics=["lemma"],
+    )
 
 
 def write_table(path: Path, table: pa.Table, rows_per_group: int = 16_384) -> None:

@@ -13,13 +13,17 @@ from numpy.typing import NDArray
 from wsi_assets.errors import ModelError
 from wsi_assets.store.tables import from_matrix
 from wsi_assets.substitutes.batching import Batch, Ints, Windows
-from wsi_assets.substitutes.detail import FULL, SKETCH_BYTES, Detail
+from wsi_assets.substitutes.detail import SKETCH_BYTES, Detail
 from wsi_assets.substitutes.encoders import encoder_for
 from wsi_assets.substitutes.hardware import Hardware, is_out_of_memory
 from wsi_assets.substitutes.lexicon import Lexicon
 from wsi_assets.substitutes.models import longest_input
 from wsi_assets.substitutes.vocabulary import Vocabulary
 from wsi_assets.substitutes.words import find_words
+
+# bf16 scores often tie, and the winner depends on how many are ranked. With one number for all
+# methods, the paper's five are the start of any longer list.
+_RANKED = 12
 
 Sketcher = Callable[[torch.Tensor], torch.Tensor]
 
@@ -174,5 +178,4 @@ class Annotator:
         ids = np.concatenate([own, self._ids_of_pieces[batch.tokens[batch.pieces]]])
         upload = self.hardware.upload
         merged[upload(rows[ids > 0]), upload(ids[ids > 0] - 1)] = -torch.inf
-        # bf16 scores often tie, and which one wins would otherwise depend on `count`.
-        return merged.topk(FULL.substitutes).indices[:, :count].int() + 1
+        return merged.topk(_RANKED).indices[:, :count].int() + 1

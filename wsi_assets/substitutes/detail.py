@@ -15,5 +15,5 @@ class Detail:
     """Whether the word's letter case, number of pieces and hidden-state sketch are kept."""
 
 
-FULL = Detail(substitutes=12, max_pieces=255, sketched=True)
+FULL = Detail(substitutes=10, max_pieces=255, sketched=True)
 DETAIL = {"refined": FULL, "paper": Detail(substitutes=5, max_pieces=1, sketched=False)}

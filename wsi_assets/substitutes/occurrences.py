@@ -47,18 +47,7 @@ class OccurrenceWriter:
     def __init__(self, folder: Path, detail: Detail) -> None:
         self.rows = self.without_substitutes = 0
         self._folder = folder
-        self._file = tables.writer(
-            folder / "occurrences.parquet",
-            occurrence_schema(detail),
-            use_dictionary=["length", "letter_case", "pieces"],
-            write_statistics=False,
-            column_encoding={
-                "lemma": "DELTA_BYTE_ARRAY",
-                "passage": "BYTE_STREAM_SPLIT",
-                "start": "BYTE_STREAM_SPLIT",
-                "substitutes.list.element": "BYTE_STREAM_SPLIT",
-            },
-        )
+        self._file = tables.writer(folder / "occurrences.parquet", occurrence_schema(detail))
         self._waiting: list[pa.Table] = []
         self._ranges = [_RANGES.empty_table()]
         self._thread = ThreadPoolExecutor(1)
