@@ -71,6 +71,28 @@ class Settings(BaseModel):
     def _one_or_many(cls, value: object) -> object:
         return [value] if isinstance(value, str) else value
 
+    @classmethod
+    def checked(cls, table: dict[str, Any], owner: str) -> Self:
+        try:
+            settings = cls.model_validate(table)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            key = str(problem["loc"][0])
+            if problem["type"] != "extra_forbidden":
+                raise SettingsError(
+                    f"{owner} has a bad {key}, {problem['input']!r}. {problem['msg']}."
+                ) from None
+            known = difflib.get_close_matches(key, cls.model_fields) or cls.model_fields
+            raise SettingsError(
+                f'{owner} has an unknown setting "{key}". Did you mean {" or ".join(known)}?'
+            ) from None
+        if settings.min_occurrences > settings.sample_size:
+            raise SettingsError(
+                f"{owner} has a min_occurrences above its sample_size, so no word could get two"
+                " senses. Lower the one or raise the other."
+            )
+        return settings
+
     def only(self, *names: str) -> dict[str, Any]:
         """The named settings, for a fingerprint."""
         return self.model_dump(include=set(names))
@@ -140,16 +162,4 @@ def checked_settings(name: str, table: dict[str, Any]) -> Settings:
             f'"{name}" cannot name a corpus. Use up to 64 letters, digits, "-" and "_",'
             " starting with a letter or digit."
         )
-    try:
-        return Settings.model_validate(BUILT_IN.get(name, {}) | table)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        key = str(problem["loc"][0])
-        if problem["type"] != "extra_forbidden":
-            raise SettingsError(
-                f'corpus "{name}" has a bad {key}, {problem["input"]!r}. {problem["msg"]}.'
-            ) from None
-        known = difflib.get_close_matches(key, Settings.model_fields) or Settings.model_fields
-        raise SettingsError(
-            f'corpus "{name}" has an unknown setting "{key}". Did you mean {" or ".join(known)}?'
-        ) from None
+    return Settings.checked(BUILT_IN.get(name, {}) | table, f'Corpus "{name}"')

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from wsi_assets.cli.terminal import AsJson, bold, listed, plain, print_json
+from wsi_assets.cli.terminal import AsJson, bold, listed, note, plain, print_json
 from wsi_assets.errors import SettingsError
 from wsi_assets.evaluation.names import SCORED_TASKS, SETS, check_name
 
@@ -26,7 +26,9 @@ def score(
     check_name(task, SCORED_TASKS)
     if train and task != "semeval2007":
         raise SettingsError("--train is only for semeval2007.")
-    scores = score_files(task, gold, key, train)
+    scores, coverage = score_files(task, gold, key, train)
+    if coverage < 1:
+        note(f"{key} labels {coverage:.2%} of the gold instances. The rest are scored as left out.")
     if as_json:
         return print_json(scores.values())
     _print_table({key.name: scores.values()}, scores.intervals())
@@ -45,11 +47,12 @@ def evaluate(
     check_name(name, SETS)
     from wsi_assets.config import Home
     from wsi_assets.defs.evaluations import EvaluationConfig, run_evaluation
+    from wsi_assets.evaluation.labelling import is_our_key
     from wsi_assets.evaluation.runs import KEY, RESULT
     from wsi_assets.store.atomic import draft_of, read_json
 
-    if key and key.exists() and key.resolve().is_relative_to(data.resolve()):
-        raise SettingsError(f"{key} is one of the set's own files. Write the key elsewhere.")
+    if key and key.exists() and not is_our_key(key):
+        raise SettingsError(f"{key} exists, and is not a key that wsi wrote. Choose another name.")
     if model and Path(model).is_dir():
         model = str(Path(model).resolve())
     config = EvaluationConfig(data=str(data.resolve()), corpus=corpus, model=model, method=method)

@@ -9,12 +9,14 @@ from pathlib import Path
 import dagster as dg
 from pydantic import Field
 
-from wsi_assets.config import Home, Settings, checked_settings
+from wsi_assets.config import Home, Settings
 from wsi_assets.defs.failures import as_failure
 from wsi_assets.defs.instance import open_instance
 from wsi_assets.defs.runner import VERSION_TAG, execute
 from wsi_assets.evaluation.names import SETS
 from wsi_assets.store.atomic import read_json
+from wsi_assets.store.stages import Build
+from wsi_assets.substitutes.stage import preparation
 
 _SETS = dg.StaticPartitionsDefinition(SETS)
 
@@ -68,12 +70,17 @@ def evaluation_job(home: Home, prefix: Sequence[str]) -> dg.JobDefinition:
 
 
 def _settings(home: Home, config: EvaluationConfig) -> Settings:
-    table = home.settings(config.corpus).model_dump() if config.corpus else {}
+    table = {}
+    if config.corpus:
+        build = Build(home, config.corpus)
+        table = build.settings.model_dump()
+        if preparation(build).find():
+            table["revision"] = preparation(build).source().commit
     if config.model:
         table |= {"model": config.model, "revision": None}
     if config.method:
         table["method"] = config.method
-    return checked_settings("evaluation", table)
+    return Settings.checked(table, "The evaluation")
 
 
 def run_evaluation(home: Home, name: str, config: EvaluationConfig) -> Path:

@@ -5,6 +5,7 @@ import re
 from functools import partial
 from pathlib import Path
 
+from wsi_assets.errors import SourceError
 from wsi_assets.evaluation import scorers
 from wsi_assets.evaluation.benchmark import Benchmark, Instance, files_in
 from wsi_assets.evaluation.keys import Line
@@ -25,8 +26,12 @@ def coarsewsd(folder: Path) -> Benchmark:
     instances, senses = [], []
     for path in files_in(folder, "*.data.txt"):
         word, part = path.parent.name, path.name.partition(".")[0]
-        senses += path.with_name(f"{part}.gold.txt").read_text("utf-8-sig").split()
-        for number, line in enumerate(path.read_text("utf-8-sig").strip().split("\n"), 1):
+        labels = path.with_name(f"{part}.gold.txt").read_text("utf-8-sig").split()
+        lines = path.read_text("utf-8-sig").strip().split("\n")
+        if len(labels) != len(lines):
+            raise SourceError(f"{path} has {len(lines):,} lines, but {len(labels):,} gold labels.")
+        senses += labels
+        for number, line in enumerate(lines, 1):
             place, *tokens = line.split()
             before, (target, *after) = tokens[: int(place)], tokens[int(place) :]
             parts = " ".join([*before, ""]), target, " ".join(["", *after])
@@ -50,4 +55,4 @@ def _scored(instances: list[Instance], annotators: list[list[str]], by_size: boo
         [Line(i.word, i.id, [(sense, None)]) for i, sense in zip(instances, senses, strict=True)]
         for senses in annotators
     ]
-    return Benchmark(instances, partial(scorers.bcubed, golds, by_size=by_size))
+    return Benchmark(instances, golds[0], partial(scorers.bcubed, golds, by_size=by_size))

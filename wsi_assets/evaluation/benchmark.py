@@ -32,6 +32,7 @@ class Instance:
 @dataclass(frozen=True)
 class Benchmark:
     instances: list[Instance]
+    gold: Key
     score: Callable[[Key], Scores]
     graded: bool = False
     """Whether the task's keys take several weighted labels for an instance."""

@@ -25,9 +25,11 @@ Key = list[Line]
 
 def read_key(path: Path, unlabelled_outside: Key | None = None) -> Key:
     """A line needs a label, unless `unlabelled_outside` is given and lacks its instance."""
-    needed = unlabelled_outside and {(line.word, line.instance) for line in unlabelled_outside}
+    needed = unlabelled_outside and instances_of(unlabelled_outside)
     try:
         text = path.read_text("utf-8-sig")
+    except FileNotFoundError:
+        raise SourceError(f"There is no key file {path}.") from None
     except UnicodeDecodeError:
         raise SourceError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     key = []
@@ -67,6 +69,10 @@ def write_key(path: Path, key: Iterable[Line]) -> None:
         for line in key:
             labels = (name if w is None else f"{name}/{w:.6g}" for name, w in line.labels)
             print(line.word, line.instance, *labels, file=file)
+
+
+def instances_of(key: Key) -> set[tuple[str, str]]:
+    return {(line.word, line.instance) for line in key}
 
 
 def weighted(labels: Labels) -> list[tuple[str, float]]:

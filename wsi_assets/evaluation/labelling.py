@@ -1,6 +1,8 @@
 """From a benchmark's annotated instances to a key, by the functions that a corpus run calls."""
 
+import re
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -47,6 +49,11 @@ def _labels(word: str, tags: Tags, place: int, graded: bool) -> Labels:
     order = np.argsort(-weights, kind="stable")
     kept = order[weights[order] >= LEAST_WEIGHT * weights.max()]
     return [(f"{word}@{sense}", float(weights[sense])) for sense in kept]
+
+
+def is_our_key(path: Path) -> bool:
+    """Whether `label` made this file, which can then be replaced. A gold key never should be."""
+    return path.is_file() and bool(re.match(rb"(\S+) \S+ \1@\d", path.read_bytes()))
 
 
 def baseline_keys(instances: Sequence[Instance]) -> dict[str, Key]:

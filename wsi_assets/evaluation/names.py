@@ -8,4 +8,4 @@ SCORED_TASKS = SETS[:3]
 
 def check_name(name: str, known: list[str]) -> None:
     if name not in known:
-        raise SettingsError(f'There is no set "{name}". Choose from {", ".join(known)}.')
+        raise SettingsError(f'"{name}" is not one of {", ".join(known)}.')

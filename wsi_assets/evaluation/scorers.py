@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wsi_assets.errors import SourceError
 from wsi_assets.evaluation import clusterings, fuzzy
-from wsi_assets.evaluation.keys import Key, Labels, paired, read_key, weighted
+from wsi_assets.evaluation.keys import Key, Labels, instances_of, paired, read_key, weighted
 from wsi_assets.evaluation.supervised import cross_validated, supervised
 
 RESAMPLES = 1000
@@ -53,15 +53,24 @@ class Scores:
         return Scores(self.words, of_sums)
 
 
-def score_files(task: str, gold_file: Path, key_file: Path, train_file: Path | None) -> Scores:
+def score_files(
+    task: str, gold_file: Path, key_file: Path, train_file: Path | None
+) -> tuple[Scores, float]:
+    """The scores, and the share of the gold instances that the key has a line for."""
     gold = read_key(gold_file)
     # Entries to the 2013 task labelled an earlier release, and left some of its instances bare.
     key = read_key(key_file, gold if task == "semeval2013" else None)
-    if {(g.word, g.instance) for g in gold}.isdisjoint((k.word, k.instance) for k in key):
+    tested, labelled = instances_of(gold), instances_of(key)
+    if not (coverage := len(tested & labelled) / len(tested)):
         raise SourceError(f"{key_file} has none of the instances of {gold_file}.")
-    if task == "semeval2007":
-        return semeval2007(gold, key, read_key(train_file) if train_file else None)
-    return (semeval2010 if task == "semeval2010" else semeval2013)(gold, key)
+    if task != "semeval2007":
+        return (semeval2010 if task == "semeval2010" else semeval2013)(gold, key), coverage
+    train = read_key(train_file) if train_file else None
+    if train and (instances_of(train) & tested or not instances_of(train) & labelled):
+        raise SourceError(
+            f"{train_file} has to hold instances that {key_file} labels and {gold_file} does not."
+        )
+    return semeval2007(gold, key, train), coverage
 
 
 def semeval2007(gold: Key, system: Key, train: Key | None = None) -> Scores:

@@ -50,6 +50,7 @@ def semeval2007(folder: Path) -> Benchmark:
     has_training_text = any(line.instance in read for line in train)
     return Benchmark(
         instances,
+        gold,
         partial(scorers.semeval2007, gold, train=train if has_training_text else None),
         graded=True,
         entries={path.stem: read_key(path) for path in sorted(folder.glob("systems/*.key"))},
@@ -73,7 +74,7 @@ def semeval2010(folder: Path) -> Benchmark:
             start, end = _find_form(marked.text, path.stem.partition(".")[0], lemmas)
             parts = before + marked.text[:start], marked.text[start:end], marked.text[end:] + after
             instances.append(Instance.between(path.stem, element.tag, *parts))
-    return Benchmark(instances, partial(scorers.semeval2010, gold))
+    return Benchmark(instances, gold, partial(scorers.semeval2010, gold))
 
 
 def _find_form(sentence: str, lemma: str, lemmas: dict[str, str]) -> tuple[int, int]:
@@ -92,7 +93,7 @@ def semeval2013(folder: Path) -> Benchmark:
         for path in files_in(folder, "xml-format/*.xml")
         for e in _parsed(path).iter("instance")
     ]
-    return Benchmark(instances, partial(scorers.semeval2013, gold), graded=True)
+    return Benchmark(instances, gold, partial(scorers.semeval2013, gold), graded=True)
 
 
 def _parsed(path: Path) -> Any:

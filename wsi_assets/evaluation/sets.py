@@ -5,6 +5,7 @@ from pathlib import Path
 from wsi_assets.errors import SourceError
 from wsi_assets.evaluation import bcubed_sets, semeval_sets
 from wsi_assets.evaluation.benchmark import Benchmark
+from wsi_assets.evaluation.keys import instances_of
 from wsi_assets.evaluation.names import SETS
 
 _READERS = [
@@ -32,4 +33,9 @@ def read_set(name: str, data: Path) -> Benchmark:
         raise SourceError(
             f"{folder} is not laid out as {name} was published ({type(error).__name__}: {error})."
         ) from error
+    if absent := instances_of(benchmark.gold) - {(i.word, i.id) for i in benchmark.instances}:
+        raise SourceError(
+            f"{folder} has no text for {len(absent):,} of its gold instances, such as"
+            f" {min(absent)[1]}. Give it the whole set."
+        )
     return benchmark

@@ -24,6 +24,7 @@ def test_missing_file_or_column_declares_nothing(empty):
         ('[corpus.c]\nsource = "a"\nmethod = "best"', "'paper'"),
         ('[corpus.c]\nsource = "a"\nshard = 2', "Did you mean shards"),
         ("[corpus.c]\nsource = [", "not valid TOML"),
+        ("[corpus.c]\nmin_occurrences = 2000", "above its sample_size"),
         ("shards = 2", "[corpus.NAME]"),
         ("", 'no corpus "c"'),
     ],

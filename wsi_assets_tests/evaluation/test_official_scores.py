@@ -28,7 +28,7 @@ TASKS = {
 def test_every_official_figure(task):
     folder, (gold, names) = DATA / task, TASKS[task]
     train = folder / "keys/senseinduction_train.key" if task == "semeval2007" else None
-    scores = cache(lambda key: score_files(task, folder / gold, folder / key, train).values())
+    scores = cache(lambda key: score_files(task, folder / gold, folder / key, train)[0].values())
     with (folder / "official_scores.tsv").open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     assert len(rows) >= 14

@@ -54,8 +54,9 @@ def test_eval_tags_as_a_corpus_run_does_and_records_its_scores(finished, empty):
         assert label.replace(".n", "") == hits[row["id"]]["sense"]
         assert float(weight) == pytest.approx(hits[row["id"]]["confidence"], abs=0.06)
 
+    assert "not a key that wsi wrote" in empty.error(*command, "--key", gold)
     (data / "english-lexical-sample.train.xml").unlink()
-    table = empty(*command, "--method", "paper")
+    table = empty(*command, "--method", "paper", "--key", key)
     assert "one_per_instance" in table
     assert "supervised_recall" not in table
     with open_instance(Home.at(empty.home)) as instance:
@@ -119,6 +120,16 @@ def test_lexical_sample_keeps_text_around_other_markup_and_names_a_bad_line(tmp_
     (tmp_path / "s.xml").write_text(sample.format("<context>None</context>"))
     with pytest.raises(SourceError, match="line 2"):
         list(read_lexical_sample(tmp_path / "s.xml"))
+
+
+def test_gold_instance_without_text_is_an_error(tmp_path):
+    files = {
+        "english-lexical-sample.test.xml": lexical_sample(ROWS[:1]),
+        "senseinduction_train.key": "bass.n bass.n.1 s",
+        "senseinduction_test.key": "bass.n bass.n.2 s\nbass.n bass.n.3 s",
+    }
+    with pytest.raises(SourceError, match=r"no text for 1 .* bass\.n\.3"):
+        read_set("semeval2007", write(tmp_path, files))
 
 
 def test_wrong_folder_or_set_is_named(empty):

@@ -75,6 +75,14 @@ def test_key_for_another_task_is_refused(empty, key):
     )
 
 
+def test_partial_key_is_pointed_out_and_training_on_the_test_refused(empty, key):
+    gold = key("x", "y")
+    assert "labels 50.00%" in empty.call("score", "semeval2007", gold, key("a"))[2]
+    assert "has to hold" in empty.error(
+        "score", "semeval2007", gold, key("a", "b"), "--train", gold
+    )
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_bcubed_matches_its_definition(seed):
     generator = random.Random(seed)
