@@ -33,7 +33,7 @@ def label(
     for word, listed in words.items():
         own = np.array(listed)
         sample = own[smallest_keys(np.zeros_like(own), keys[own], sample_size)]
-        senses = [sense for sense, _ in induce(word, evidence[sample])]
+        senses = [sense for sense, _ in induce(word, evidence[sample], hashes[sample])]
         tags = assign(induce.method, senses, evidence[own])
         labels |= {row: _labels(word, tags, place, graded) for place, row in enumerate(listed)}
     return [

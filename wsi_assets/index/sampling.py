@@ -10,6 +10,7 @@ from wsi_assets.index.database import Index
 from wsi_assets.store import tables
 
 _ROWS_BETWEEN_TRIMS = 1_000_000
+_CHARACTERS_PER_STRETCH = 40_000
 
 
 def sample_keys(text_hashes: NDArray[np.uint64], starts: NDArray[np.integer]) -> NDArray[np.uint64]:
@@ -18,6 +19,12 @@ def sample_keys(text_hashes: NDArray[np.uint64], starts: NDArray[np.integer]) ->
     keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return keys ^ (keys >> np.uint64(31))
+
+
+def stretches(offsets: NDArray[np.integer]) -> NDArray[np.int64]:
+    """Number passages by their document, where a book counts as several. `offsets` are theirs."""
+    part = offsets.astype(np.int64) // _CHARACTERS_PER_STRETCH
+    return np.cumsum((offsets == 0) | (np.diff(part, prepend=0) != 0))
 
 
 def smallest_keys(
@@ -35,7 +42,8 @@ def smallest_keys(
 def sample_bucket(index: Index, bucket: int, size: int) -> tuple[list[str], pa.Table | None]:
     """The bucket's lemmas, and up to `size` occurrences of each that have substitutes.
 
-    The rows are sorted by `place`, which is their lemma's place in the list.
+    The rows are sorted by `place`, which is their lemma's place in the list. Those from one
+    stretch of a document have the same `source`.
     """
     lemmas = index.lemmas_in(bucket)
     ceilings = np.full(len(lemmas), np.iinfo(np.uint64).max, np.uint64)
@@ -54,8 +62,11 @@ def _candidates(index: Index, bucket: int, ceilings: NDArray[np.uint64]) -> Iter
     """Each shard's rows whose keys are low enough to enter the sample as it stands."""
     for shard, rows, places in index.rows(bucket):
         table = tables.read_rows(index.occurrences_file(shard), rows, without=["lemma", "length"])
-        hashes = tables.read_table(index.passages_file(shard), ["hash"])["hash"].to_numpy()
-        keys = sample_keys(hashes[table["passage"].to_numpy()], table["start"].to_numpy())
+        passages = tables.read_table(index.passages_file(shard), ["hash", "offset"])
+        own = table["passage"].to_numpy()
+        keys = sample_keys(passages["hash"].to_numpy()[own], table["start"].to_numpy())
+        sources = shard << 32 | stretches(passages["offset"].to_numpy())[own]
+        table = table.append_column("source", pa.array(sources))
         annotated = tables.to_matrix(table["substitutes"])[:, 0] != tables.NO_SUBSTITUTE
         table = table.append_column("place", pa.array(places)).append_column("key", pa.array(keys))
         yield table.filter(annotated & (keys <= ceilings[places]))

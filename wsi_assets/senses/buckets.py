@@ -54,7 +54,8 @@ def _induce(
     if sample is None:
         return
     evidence, places = Evidence.of(sample), sample["place"].to_numpy()
+    sources = sample["source"].to_numpy()
     bounds = run_bounds(places).tolist()
     for rows in map(slice, bounds, bounds[1:]):
         lemma = lemmas[places[rows.start]]
-        yield lemma, induce(lemma, evidence[rows])
+        yield lemma, induce(lemma, evidence[rows], sources[rows])

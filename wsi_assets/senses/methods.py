@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wsi_assets.config import Settings
 from wsi_assets.senses import paper, refined
@@ -37,12 +38,17 @@ class Inducer:
             scale = Scale.measure(read_table(calibration / "occurrences.parquet"))
         return cls(settings.method, settings.min_occurrences, scale)
 
-    def __call__(self, lemma: str, sample: Evidence) -> list[tuple[Sense, int]]:
-        """The lemma's senses and how many of the sample each one gets, commonest first."""
+    def __call__(
+        self, lemma: str, sample: Evidence, sources: NDArray[np.integer]
+    ) -> list[tuple[Sense, int]]:
+        """The lemma's senses and how many of the sample each one gets, commonest first.
+
+        Occurrences from the same stretch of a document have the same number in `sources`.
+        """
         if len(sample) < self.min_occurrences:
             return [(_only_sense(sample), len(sample))]
         if self.scale:
-            senses = refined.induce(sample, self.scale)
+            senses = refined.induce(sample, sources, self.scale)
         else:
             senses = paper.induce(sample, zlib.crc32(lemma.encode()))
         tags = assign(self.method, senses, sample)

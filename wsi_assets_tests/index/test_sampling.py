@@ -15,6 +15,11 @@ def test_sample_is_each_lemmas_smallest_distinct_keys():
     ]
 
 
+def test_long_document_counts_as_several_sources():
+    offsets = np.array([0, 500, 0, 0, 39_000, 41_000, 42_000, 0], np.uint32)
+    assert sampling.stretches(offsets).tolist() == [1, 1, 2, 3, 3, 4, 4, 5]
+
+
 def test_trimming_as_shards_are_read_gives_the_same_sample(finished, monkeypatch):
     index = wsi_assets.open_corpus("bass", finished.home)._result.index
     lemmas, whole = sampling.sample_bucket(index, bucket_of("bass"), 10)

@@ -22,7 +22,7 @@ def test_edge_weight_counts_the_occurrences_that_hold_both_ends():
 
 def test_communities_become_senses_commonest_first():
     sample = drawn([range(1, 9), range(20, 28)], [30, 70])
-    senses = Inducer("paper", 20)("bass", sample)
+    senses = Inducer("paper", 20)("bass", sample, np.arange(100))
     assert [(set(sense.representatives), count) for sense, count in senses] == [
         (set(range(20, 28)), 70),
         (set(range(1, 9)), 30),
@@ -30,7 +30,12 @@ def test_communities_become_senses_commonest_first():
 
 
 def test_rare_lemma_has_one_sense():
-    assert len(Inducer("paper", 20)("bass", drawn([range(1, 9), range(20, 28)], [9, 9]))) == 1
+    assert (
+        len(
+            Inducer("paper", 20)("bass", drawn([range(1, 9), range(20, 28)], [9, 9]), np.arange(18))
+        )
+        == 1
+    )
 
 
 def test_tag_has_the_highest_jaccard_similarity():

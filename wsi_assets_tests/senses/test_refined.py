@@ -9,8 +9,13 @@ from wsi_assets.senses.methods import Inducer, assign
 from wsi_assets.senses.similarity import Scale
 from wsi_assets.substitutes.sketches import Projection
 
-INDUCE = Inducer("refined", 10, Scale(same_sense=0.8, any_sense=0.6))
+SCALE = Scale(same_sense=0.8, any_sense=0.6)
 SKETCH = Projection(np.zeros(160, np.float32), np.eye(160, dtype=np.float32)).sketcher("cpu")
+
+
+def induce(sample, sources=None):
+    sources = np.arange(len(sample)) if sources is None else sources
+    return Inducer("refined", 10, SCALE)("word", sample, sources)
 
 
 def occurrences(sizes, seed=0, apart=1.0, cases=None):
@@ -27,13 +32,13 @@ def occurrences(sizes, seed=0, apart=1.0, cases=None):
 
 
 def tags_of(sample):
-    return assign("refined", [sense for sense, _ in INDUCE("word", sample)], sample)
+    return assign("refined", [sense for sense, _ in induce(sample)], sample)
 
 
 @pytest.mark.parametrize("size", [20, 100, 1000])
 @pytest.mark.parametrize("seed", range(3))
 def test_one_meaning_is_not_split_at_any_size(size, seed):
-    assert len(INDUCE("word", occurrences([size], seed)[0])) == 1
+    assert len(induce(occurrences([size], seed)[0])) == 1
 
 
 @pytest.mark.parametrize("sizes", [[14, 6], [60, 30, 10], [990, 10]])
@@ -45,18 +50,30 @@ def test_distinct_meanings_are_found_even_when_rare(sizes):
 
 
 def test_capitals_tip_a_near_meaning_into_a_sense_of_its_own():
-    assert len(INDUCE("word", occurrences([60, 40], apart=0.58)[0])) == 1
-    assert len(INDUCE("word", occurrences([60, 40], apart=0.58, cases=[-1, 1])[0])) == 2
+    assert len(induce(occurrences([60, 40], apart=0.5)[0])) == 1
+    assert len(induce(occurrences([60, 40], apart=0.5, cases=[-1, 1])[0])) == 2
+
+
+def test_near_meaning_needs_several_documents_and_more_than_sentence_openings():
+    sample, truth = occurrences([60, 40], apart=0.62)
+    assert len(induce(sample)) == 2
+    assert len(induce(sample, np.where(truth, -1, np.arange(100)))) == 1
+    assert len(induce(occurrences([60, 40], apart=0.62, cases=[-1, 0])[0])) == 1
+
+
+def test_distinct_meaning_of_one_document_is_kept():
+    sample, truth = occurrences([80, 20], apart=1.5)
+    assert len(induce(sample, np.where(truth, -1, np.arange(100)))) == 2
 
 
 def test_representatives_put_what_siblings_share_last():
-    for sense, _ in INDUCE("word", occurrences([60, 40])[0]):
+    for sense, _ in induce(occurrences([60, 40])[0]):
         assert not {1, 2, 3} & set(sense.representatives[:10])
 
 
 def test_occurrence_between_two_senses_gets_low_confidence():
     sample, _ = occurrences([50, 50])
-    senses = [sense for sense, _ in INDUCE("word", sample)]
+    senses = [sense for sense, _ in induce(sample)]
     first, second = sample[:50], sample[50:]
     blend = Evidence(
         np.where(np.arange(12) % 2, first.substitutes, second.substitutes),
@@ -70,4 +87,4 @@ def test_occurrence_between_two_senses_gets_low_confidence():
 
 def test_identical_occurrences_are_one_sense():
     sample, _ = occurrences([1])
-    assert len(INDUCE("word", sample[np.zeros(30, int)])) == 1
+    assert len(induce(sample[np.zeros(30, int)])) == 1
