@@ -1,6 +1,6 @@
 """Time the `substitutes` stage beside a plain fp32 transformers loop, and compare their top fives.
 
-python benchmarks/substitutes.py [SOURCE] [--model NAME] [--words N] [--method NAME]
+python benchmarks/substitutes.py [SOURCE] [--model NAME] [--words N]
 """
 
 import argparse
@@ -23,6 +23,7 @@ from wsi_assets.sources.formats import read_documents
 from wsi_assets.sources.passages import split_passages
 from wsi_assets.store.stages import Build
 from wsi_assets.store.tables import read_table
+from wsi_assets.substitutes.detail import DETAIL
 from wsi_assets.substitutes.stage import preparation
 from wsi_assets.substitutes.vocabulary import Vocabulary
 
@@ -65,12 +66,24 @@ def top_five_overlap(occurrences, reference, vocabulary):
     return float(np.mean(shares))
 
 
+def timed_stage(home, source, model, method):
+    """The stage's output and seconds, leaving out the loading and calibrating of the model."""
+    declare(home, method, [source], {"model": model, "method": method, "shards": 1})
+    build = Build(home, method)
+    build.materialise(pipeline.SOURCE_FILES)
+    build.materialise(pipeline.CORPUS)
+    pipeline.SUBSTITUTES.prepare(build, 0)
+    list(preparation(build).annotator().annotate([["Warm up the kernels."]], DETAIL["paper"]))
+    started = time.perf_counter()
+    build.materialise(pipeline.SUBSTITUTES)
+    return build, time.perf_counter() - started
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", nargs="?", type=Path, default=WIKIPEDIA_EXCERPT)
     parser.add_argument("--model", default="google-bert/bert-base-cased")
     parser.add_argument("--words", type=int, default=25_000)
-    parser.add_argument("--method", default="refined")
     options = parser.parse_args()
     tokenizer = AutoTokenizer.from_pretrained(options.model)
 
@@ -78,34 +91,26 @@ def main():
         home, source = Home.at(folder), Path(folder, "text.jsonl")
         passages = some_passages(options.source, options.words, tokenizer)
         source.write_text("".join(json.dumps({"text": text}) + "\n" for text in passages))
-        settings = {"model": options.model, "method": options.method, "shards": 1}
-        declare(home, "bench", [source], settings)
-        build = Build(home, "bench")
-        build.materialise(pipeline.SOURCE_FILES)
-        corpus = build.materialise(pipeline.CORPUS)
-        texts = read_table(corpus / "passages.parquet")["text"].to_pylist()
-
-        # Loading and calibrating the model are left out of both times.
-        pipeline.SUBSTITUTES.prepare(build, 0)
+        seconds = {}
+        for method in ("paper", "refined"):
+            build, seconds[method] = timed_stage(home, source, options.model, method)
         hardware = preparation(build).annotator().hardware
-        model = AutoModelForMaskedLM.from_pretrained(options.model, dtype=torch.float32)
-        model.to(hardware.device)
-        started = time.perf_counter()
-        output = build.materialise(pipeline.SUBSTITUTES)
-        ours = time.perf_counter() - started
-        reference = plain_loop(model, tokenizer, texts)
-        plain = time.perf_counter() - started - ours
-
+        texts = read_table(build.require(pipeline.CORPUS) / "passages.parquet")["text"].to_pylist()
+        occurrences = read_table(build.require(pipeline.SUBSTITUTES) / "occurrences.parquet")
         vocabulary = Vocabulary.load(preparation(build).make() / "vocabulary.parquet")
-        occurrences = read_table(output / "occurrences.parquet")
-        overlap = top_five_overlap(occurrences, reference, vocabulary)
+
+    model = AutoModelForMaskedLM.from_pretrained(options.model, dtype=torch.float32)
+    model.to(hardware.device)
+    started = time.perf_counter()
+    reference = plain_loop(model, tokenizer, texts)
+    plain = time.perf_counter() - started
 
     pieces = sum(sum(encoding.attention_mask) for encoding, _ in reference.values())
-    print(f"{options.model}, {options.method}: {len(texts):,} passages, {pieces:,} pieces")
+    print(f"{options.model}: {len(texts):,} passages, {pieces:,} pieces")
     print(f"{platform.machine()}, {torch.get_num_threads()} threads; {hardware}")
-    print(f"plain fp32 loop    {pieces / plain:9,.0f} pieces/s")
-    print(f"substitutes stage  {pieces / ours:9,.0f} pieces/s  {plain / ours:.2f}x")
-    print(f"top-five overlap   {overlap:9.1%}")
+    for name, taken in {"plain fp32 loop": plain, **seconds}.items():
+        print(f"{name:<17}{pieces / taken:9,.0f} pieces/s {plain / taken:6.2f}x")
+    print(f"top-five overlap {top_five_overlap(occurrences, reference, vocabulary):9.1%}")
 
 
 if __name__ == "__main__":
