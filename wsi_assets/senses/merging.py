@@ -21,6 +21,7 @@ USUAL_TIGHTNESS = 0.68
 FOR_FEW_SOURCES = 0.12
 FOR_RARITY = 0.06
 RARE_SHARE = 0.05
+FOR_NAMES = 0.3
 FOR_SMALL_SAMPLE = 0.012
 FOR_LARGE_SAMPLE = 0.07
 MIDDLING_SAMPLE = 100
@@ -54,9 +55,10 @@ def merged(
     alive = owner.copy()
     while len(alive) > 1:
         size = sizes[alive]
+        mean_case = cases[alive] / size
         cosine, tightness = _centre_cosines(sums[alive][:, alive], size, scale)
-        distance = 1 - cosine * case_agreement(*[cases[alive] / size] * 2)
-        slack = _reach(tightness, size, seen_in[alive].sum(1), scale) - distance
+        distance = 1 - cosine * case_agreement(mean_case, mean_case)
+        slack = _reach(tightness, size, mean_case, seen_in[alive].sum(1), scale) - distance
         np.fill_diagonal(slack, -np.inf)
         first, second = divmod(slack.argmax(), len(alive))
         if slack[first, second] < 0:
@@ -85,14 +87,19 @@ def _centre_cosines(sums: Floats, sizes: Floats, scale: Scale) -> tuple[Floats, 
     return sums / np.outer(sizes, sizes) / tightness, tightness
 
 
-def _reach(tightness: Floats, sizes: Floats, sources: NDArray[np.integer], scale: Scale) -> Floats:
+def _reach(
+    tightness: Floats, sizes: Floats, cases: Floats, sources: NDArray[np.integer], scale: Scale
+) -> Floats:
     """How far apart each pair of groups can lie and still be one sense."""
     sample = sizes.sum()
     growth = np.log(min(sample, FULL_SAMPLE) / MIDDLING_SAMPLE)
     doubt = FOR_FEW_SOURCES / sources + FOR_RARITY * np.log(RARE_SHARE * sample / sizes).clip(0)
+    names = cases.clip(0)
+    common_share = 1 - names @ sizes / sample
     return (
         REACH * scale.usual_distance
         + FOR_TIGHTNESS * (tightness - USUAL_TIGHTNESS * scale.same_sense)
         + np.maximum.outer(doubt, doubt)
+        + FOR_NAMES * common_share * np.outer(names, names)
         + max(FOR_LARGE_SAMPLE * growth, -FOR_SMALL_SAMPLE * growth)
     )

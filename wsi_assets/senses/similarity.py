@@ -15,7 +15,7 @@ Floats = NDArray[np.float32]
 
 SUBSTITUTE_SHARE = 0.3
 """Of the similarity. The rest is the cosine of the sketches."""
-NAME_PENALTY = 0.08
+NAME_PENALTY = 0.15
 """The share of their similarity that a name and a lower-case word lose."""
 
 

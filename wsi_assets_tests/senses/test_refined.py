@@ -54,6 +54,12 @@ def test_capitals_tip_a_near_meaning_into_a_sense_of_its_own():
     assert len(induce(occurrences([60, 40], apart=0.5, cases=[-1, 1])[0])) == 2
 
 
+def test_near_names_of_a_common_word_share_a_sense():
+    assert len(induce(occurrences([60, 20, 20], apart=0.62)[0])) == 3
+    sample, truth = occurrences([60, 20, 20], apart=0.62, cases=[-1, 1, 1])
+    assert tags_of(sample).sense.tolist() == (truth > 0).tolist()
+
+
 def test_near_meaning_needs_several_documents_and_more_than_sentence_openings():
     sample, truth = occurrences([60, 40], apart=0.62)
     assert len(induce(sample)) == 2
