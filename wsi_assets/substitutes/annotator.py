@@ -1,8 +1,8 @@
 """The model pass: texts in, each content word's substitutes out."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,16 +14,14 @@ from wsi_assets.errors import ModelError
 from wsi_assets.store.tables import from_matrix
 from wsi_assets.substitutes.batching import Batch, Ints, Windows
 from wsi_assets.substitutes.detail import SKETCH_BYTES, Detail
-from wsi_assets.substitutes.encoders import encoder_for
 from wsi_assets.substitutes.hardware import Hardware, is_out_of_memory
 from wsi_assets.substitutes.lexicon import Lexicon
 from wsi_assets.substitutes.models import longest_input
+from wsi_assets.substitutes.packed import encoder_for
+from wsi_assets.substitutes.ranking import Ranker
+from wsi_assets.substitutes.threads import Threads
 from wsi_assets.substitutes.vocabulary import Vocabulary
 from wsi_assets.substitutes.words import find_words
-
-# bf16 scores often tie, and the winner depends on how many are ranked. With one number for all
-# methods, the paper's five are the start of any longer list.
-_RANKED = 12
 
 Sketcher = Callable[[torch.Tensor], torch.Tensor]
 
@@ -47,6 +45,15 @@ class _Chunk:
     characters: int
 
 
+@dataclass(frozen=True)
+class _Read:
+    """What the model made of a batch, still on its device."""
+
+    batch: Batch
+    best: torch.Tensor
+    sketches: torch.Tensor | None
+
+
 class Annotator:
     def __init__(
         self,
@@ -63,11 +70,8 @@ class Annotator:
         self._tokenizer, self._lexicon = tokenizer, lexicon
         self._window = min(window, longest_input(model))
         self._ids = {lemma: number for number, lemma in enumerate(vocabulary.lemmas)}
-        self._ids_of_pieces = np.zeros(tokenizer.get_vocab_size(), np.int64)
-        for number, pieces in enumerate(vocabulary.pieces):
-            self._ids_of_pieces[pieces] = number
-        columns, self._blocks = vocabulary.columns()
-        self._encoder = encoder_for(model, columns, hardware)
+        self._ranker = Ranker(vocabulary, tokenizer.get_vocab_size(), hardware)
+        self._encoder = encoder_for(model, self._ranker.columns, hardware)
 
     def annotate(
         self,
@@ -78,16 +82,27 @@ class Annotator:
     ) -> Iterator[pa.Table]:
         """Yield a table for each chunk of texts, with a row for each content word.
 
-        `passage` is the text's place in its chunk. A thread tokenises one chunk ahead.
+        `passage` is the text's place in its chunk.
         """
-        with ThreadPoolExecutor(1) as ahead:
-            pending = None
-            for chunk in chunks:
-                ready, pending = pending, ahead.submit(self._prepare, chunk, detail)
-                if ready:
-                    yield self._run(ready.result(), detail, sketcher, advance)
-            if pending:
-                yield self._run(pending.result(), detail, sketcher, advance)
+
+        def annotate_chunk(texts: Sequence[str] | Marked) -> tuple[pa.Table, int]:
+            chunk = self._prepare(texts, detail)
+            planned = chunk.windows.split(range(len(chunk.windows)), self.pieces_per_batch)
+            read: list[_Read] = []
+            pieces = reported = 0
+            for parts in threads.batches(partial(self._read, chunk, detail, sketcher), planned):
+                read += parts
+                pieces += sum(len(part.batch.tokens) for part in parts)
+                share = chunk.characters * pieces // chunk.windows.pieces
+                advance(share - reported)
+                reported = share
+            advance(chunk.characters - reported)
+            return _gathered(chunk.words, read, detail), pieces
+
+        with Threads(self.hardware) as threads:
+            for table, pieces in threads.chunks(annotate_chunk, chunks):
+                self.pieces_read += pieces
+                yield table
 
     def _prepare(self, chunk: Sequence[str] | Marked, detail: Detail) -> _Chunk:
         texts, marked = (chunk.texts, chunk.spans) if isinstance(chunk, Marked) else (chunk, None)
@@ -109,53 +124,24 @@ class Annotator:
         return _Chunk(pa.table(columns), own, windows, sum(map(len, texts)))
 
     @torch.inference_mode()
-    def _run(
-        self,
-        chunk: _Chunk,
-        detail: Detail,
-        sketcher: Sketcher | None,
-        advance: Callable[[int], object],
-    ) -> pa.Table:
-        batches: list[Batch] = []
-        best: list[torch.Tensor] = []
-        sketches: list[torch.Tensor] = []
-        done = pieces = reported = 0
-        while done < len(chunk.windows):
-            batch = chunk.windows.batch(done, self.pieces_per_batch)
+    def _read(
+        self, chunk: _Chunk, detail: Detail, sketcher: Sketcher | None, windows: range
+    ) -> list[_Read]:
+        """Run the model over some windows: as one batch, unless memory has run out."""
+        read = []
+        while windows:
+            some = next(chunk.windows.split(windows, self.pieces_per_batch))
+            batch = chunk.windows.batch(some)
             try:
                 scores, states = self._encoder(batch, sketcher is not None)
-                ids = self._best(scores, batch, chunk.own[batch.targets], detail.substitutes)
-                sketches += [sketcher(states)] if sketcher and states is not None else []
+                best = self._ranker(scores, batch, chunk.own[batch.targets], detail.substitutes)
+                sketches = sketcher(states) if sketcher and states is not None else None
             except (RuntimeError, MemoryError) as error:
                 self._halve(batch, error)
                 continue
-            batches.append(batch)
-            best.append(ids)
-            done += len(batch.lengths)
-            pieces += len(batch.tokens)
-            share = chunk.characters * pieces // chunk.windows.pieces
-            advance(share - reported)
-            reported = share
-        advance(chunk.characters - reported)
-        self.pieces_read += pieces
-
-        # Fetching results makes the host wait for a GPU, so it is left until the chunk's end.
-        def by_word(parts: Sequence[Any], nothing: NDArray[Any]) -> NDArray[Any]:
-            fetched = [torch.as_tensor(part).cpu().numpy() for part in parts]
-            found = np.concatenate(fetched or [nothing])
-            rows = np.zeros((len(chunk.words), *found.shape[1:]), found.dtype)
-            if batches:
-                rows[np.concatenate([batch.targets for batch in batches])] = found
-            return rows
-
-        substitutes = by_word(best, np.empty((0, detail.substitutes))).astype(np.uint32)
-        table = chunk.words.append_column("substitutes", from_matrix(substitutes))
-        if detail.sketched:
-            counts = by_word([batch.piece_counts for batch in batches], np.empty(0))
-            table = table.append_column("pieces", pa.array(counts.astype(np.uint8)))
-            sketch = by_word(sketches, np.empty((0, SKETCH_BYTES), np.uint8))
-            table = table.append_column("sketch", from_matrix(sketch))
-        return table
+            read.append(_Read(batch, best, sketches))
+            windows = windows[len(some) :]
+        return read
 
     def _halve(self, batch: Batch, error: Exception) -> None:
         if not is_out_of_memory(error):
@@ -165,17 +151,25 @@ class Annotator:
                 f"Memory ran out on {self.hardware.device} with a batch of one passage."
                 " Free some, or choose a smaller `model` or `window`."
             ) from error
-        self.pieces_per_batch = len(batch.tokens) // 2
+        self.pieces_per_batch = min(self.pieces_per_batch, len(batch.tokens) // 2)
 
-    def _best(self, scores: torch.Tensor, batch: Batch, own: Ints, count: int) -> torch.Tensor:
-        """The ids of each target's best lemmas. A lemma scores as its best spelling."""
-        merged, *others = scores.split(self._blocks, dim=1)
-        for block in others:
-            merged[:, : block.shape[1]].clamp_(min=block)
-        # A word is no substitute for itself, and nor is a piece of it: "macro" for "macrophage".
-        targets = np.arange(len(own))
-        rows = np.concatenate([targets, np.repeat(targets, batch.piece_counts)])
-        ids = np.concatenate([own, self._ids_of_pieces[batch.tokens[batch.pieces]]])
-        upload = self.hardware.upload
-        merged[upload(rows[ids > 0]), upload(ids[ids > 0] - 1)] = -torch.inf
-        return merged.topk(_RANKED).indices[:, :count].int() + 1
+
+def _gathered(words: pa.Table, read: list[_Read], detail: Detail) -> pa.Table:
+    """Fetching results makes the host wait for a GPU, so it is left until the chunk's end."""
+
+    def by_word(parts: Sequence[Any], nothing: NDArray[Any]) -> NDArray[Any]:
+        fetched = [torch.as_tensor(part).cpu().numpy() for part in parts]
+        found = np.concatenate(fetched or [nothing])
+        rows = np.zeros((len(words), *found.shape[1:]), found.dtype)
+        if read:
+            rows[np.concatenate([part.batch.targets for part in read])] = found
+        return rows
+
+    best = by_word([part.best for part in read], np.empty((0, detail.substitutes)))
+    table = words.append_column("substitutes", from_matrix(best.astype(np.uint32)))
+    if detail.sketched:
+        counts = by_word([part.batch.piece_counts for part in read], np.empty(0))
+        table = table.append_column("pieces", pa.array(counts.astype(np.uint8)))
+        sketch = by_word([part.sketches for part in read], np.empty((0, SKETCH_BYTES), np.uint8))
+        table = table.append_column("sketch", from_matrix(sketch))
+    return table

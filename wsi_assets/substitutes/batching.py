@@ -1,6 +1,6 @@
 """From texts to windows of word pieces, and from windows to batches with no padding."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -27,6 +27,15 @@ class Batch:
     piece_counts: Ints
     targets: Ints
     """Each target's number among the spans that were given to `Windows`."""
+
+    @property
+    def places(self) -> Ints:
+        """Each token's place in its sequence."""
+        return expand_ranges(np.zeros_like(self.lengths), self.lengths)
+
+    @property
+    def bounds(self) -> NDArray[np.int32]:
+        return np.concatenate([[0], np.cumsum(self.lengths)]).astype(np.int32)
 
 
 class Windows:
@@ -81,10 +90,17 @@ class Windows:
     def pieces(self) -> int:
         return int(self._filled[-1])
 
-    def batch(self, first: int, budget: int) -> Batch:
-        """The windows from `first` on that fit in `budget` pieces, and at least one."""
-        fitting = np.searchsorted(self._filled, self._filled[first] + budget, "right") - 1
-        stop = max(first + 1, int(fitting))
+    def split(self, windows: range, budget: int) -> Iterator[range]:
+        """Runs of `windows` that each fit in `budget` pieces, or are a single window."""
+        first = windows.start
+        while first < windows.stop:
+            fitting = np.searchsorted(self._filled, self._filled[first] + budget, "right") - 1
+            stop = min(max(first + 1, int(fitting)), windows.stop)
+            yield range(first, stop)
+            first = stop
+
+    def batch(self, windows: range) -> Batch:
+        first, stop = windows.start, windows.stop
         sizes = self._sizes[first:stop]
         origins = self._filled[first:stop] - self._filled[first] + len(self._prefix)
         tokens = np.empty(self._filled[stop] - self._filled[first], np.int64)

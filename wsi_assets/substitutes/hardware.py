@@ -1,4 +1,4 @@
-"""Choosing the device, the number format and the batch size."""
+"""Choosing the devices, the number format and the batch size."""
 
 import os
 from dataclasses import dataclass
@@ -9,18 +9,28 @@ from numpy.typing import NDArray
 
 from wsi_assets.errors import SettingsError
 
-# A CPU gains nothing from larger batches; a GPU needs far more to be kept busy.
-_PIECES_PER_BATCH = {"cpu": 4096, "mps": 8192, "cuda": 65_536}
+# A CPU core is fastest on a batch that stays in its caches; a GPU needs far more to be kept busy.
+_PIECES_PER_BATCH = {"cpu": 768, "mps": 8192, "cuda": 65_536}
 
 
 @dataclass(frozen=True)
 class Hardware:
     device: torch.device
     dtype: torch.dtype
+    int8: bool = False
+    """Whether the layers multiply in int8. Attention and the vocabulary head stay in `dtype`."""
+
+    @property
+    def states_dtype(self) -> torch.dtype:
+        return torch.float32 if self.int8 else self.dtype
 
     @property
     def pieces_per_batch(self) -> int:
         return _PIECES_PER_BATCH[self.device.type]
+
+    @property
+    def has_flash_attention(self) -> bool:
+        return self.device.type == "cuda" and self.dtype == torch.bfloat16
 
     def upload(self, array: NDArray[np.integer]) -> torch.Tensor:
         """Copy to the device without waiting for the work that is queued on it."""
@@ -30,25 +40,36 @@ class Hardware:
         return tensor.to(self.device)
 
     def __str__(self) -> str:
-        return f"{self.device}, {str(self.dtype).removeprefix('torch.')}"
+        name = str(self.dtype).removeprefix("torch.")
+        return f"{self.device}, {f'int8 and {name}' if self.int8 else name}"
+
+
+def devices() -> list[str]:
+    """Every CUDA card, else MPS, else the CPU, unless `$WSI_DEVICE` lists some."""
+    cards = [f"cuda:{card}" for card in range(torch.cuda.device_count())]
+    present = [*cards, *(["mps"] if torch.mps.is_available() else []), "cpu"]
+    wanted = os.environ.get("WSI_DEVICE") or present[0].partition(":")[0]
+    names = cards if wanted == "cuda" and cards else [name.strip() for name in wanted.split(",")]
+    if not set(names) <= set(present):
+        raise SettingsError(f'WSI_DEVICE is "{wanted}", but this machine has {", ".join(present)}.')
+    return names
 
 
 def best_hardware() -> Hardware:
-    """CUDA, else MPS, else the CPU, unless `$WSI_DEVICE` names one. bf16 where it is native."""
-    present = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
-    kinds = [kind for kind, there in present.items() if there]
-    name = os.environ.get("WSI_DEVICE") or kinds[0]
-    cards = [f"cuda:{card}" for card in range(torch.cuda.device_count())]
-    if name not in kinds + cards:
-        raise SettingsError(
-            f'WSI_DEVICE is "{name}", but this machine has {", ".join(kinds + cards)}.'
-        )
-    device = torch.device(name)
-    if device.type == "cuda":
-        bf16 = torch.cuda.get_device_capability(device) >= (8, 0)
-    else:
-        bf16 = device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return Hardware(device, torch.bfloat16 if bf16 else torch.float32)
+    """The first of `devices`, in its fastest native format unless `$WSI_PRECISION` names one."""
+    device = torch.device(devices()[0])
+    has = torch.cpu.get_capabilities() if device.type == "cpu" else {}
+    bf16 = has.get("avx512_bf16") or (
+        device.type == "cuda" and torch.cuda.get_device_capability(device) >= (8, 0)
+    )
+    # Without VNNI, sums of int8 products overflow. With AMX, products take too little of the time.
+    int8 = (has.get("avx512_vnni") or has.get("avx_vnni")) and not has.get("amx_bf16")
+    formats = [name for name, there in {"int8": int8, "bf16": bf16, "fp32": True}.items() if there]
+    name = os.environ.get("WSI_PRECISION") or formats[0]
+    if name not in formats:
+        raise SettingsError(f'WSI_PRECISION is "{name}", but {device} has {", ".join(formats)}.')
+    dtype = torch.bfloat16 if bf16 and name != "fp32" else torch.float32
+    return Hardware(device, dtype, int8=name == "int8")
 
 
 def is_out_of_memory(error: BaseException) -> bool:

@@ -4,22 +4,24 @@ import platform
 from collections.abc import Callable
 from itertools import groupby
 
-import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 from torch.nn.attention.varlen import varlen_attn
 
-from wsi_assets.substitutes.batching import Ints
+from wsi_assets.substitutes.batching import Batch
 from wsi_assets.substitutes.hardware import Hardware
+
+Attention = Callable[[Tensor], Tensor]
+"""From (pieces, 3, heads, size) scaled queries, keys and values to (pieces, heads, size)."""
 
 _X86 = platform.machine().lower() in ("x86_64", "amd64")
 _LONG_SEQUENCE = 64
-_SCORES_IN_CACHE = 600_000
+_SCORES_IN_CACHE = 300_000
 
 
 class Dense:
-    """A linear layer. On x86, oneDNN gets the weights laid out once and fuses what follows."""
+    """A linear layer, fused with what follows it. On x86, the weights are laid out once."""
 
     def __init__(self, weight: Tensor, bias: Tensor, hardware: Hardware) -> None:
         self.weight = weight.detach().to(hardware.device, hardware.dtype)
@@ -38,7 +40,9 @@ class Dense:
     def gelu(self, x: Tensor) -> Tensor:
         if self.fused:
             return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "gelu", [], "none")
-        return F.gelu(self(x))
+        if x.is_mps:
+            return F.gelu(self(x))
+        return torch._addmm_activation(self.bias, x, self.weight.T, use_gelu=True)
 
     def plus(self, x: Tensor, residual: Tensor) -> Tensor:
         if self.fused:
@@ -48,28 +52,26 @@ class Dense:
         return self(x).add_(residual)
 
 
-def attention_within(lengths: Ints, hardware: Hardware) -> Callable[[Tensor], Tensor]:
-    """Self-attention for sequences of these lengths, laid end to end.
+def flash_attention(bounds: Tensor, longest: int) -> Attention:
+    def flash(qkv: Tensor) -> Tensor:
+        q, k, v = qkv.unbind(1)
+        mixed = varlen_attn(q, k, v, bounds, bounds, longest, longest, scale=1.0)
+        assert isinstance(mixed, Tensor)
+        return mixed
 
-    The function takes (pieces, 3, heads, size) queries, keys and values. The queries are already
-    scaled. It returns (pieces, heads, size).
-    """
-    if hardware.device.type == "cuda" and hardware.dtype == torch.bfloat16:
-        bounds = hardware.upload(np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32))
-        longest = int(lengths.max())
+    return flash
 
-        def flash(qkv: Tensor) -> Tensor:
-            q, k, v = qkv.unbind(1)
-            mixed = varlen_attn(q, k, v, bounds, bounds, longest, longest, scale=1.0)
-            assert isinstance(mixed, Tensor)
-            return mixed
 
-        return flash
+def attention_within(batch: Batch, hardware: Hardware) -> Attention:
+    """Self-attention inside each of the batch's sequences."""
+    if hardware.has_flash_attention:
+        return flash_attention(hardware.upload(batch.bounds), int(batch.lengths.max()))
 
-    groups = [(len(list(equal)), length) for length, equal in groupby(lengths.tolist())]
+    groups = [(len(list(equal)), length) for length, equal in groupby(batch.lengths.tolist())]
     sizes = [count * length for count, length in groups]
 
     def by_length(qkv: Tensor) -> Tensor:
+        qkv = qkv.to(hardware.dtype)
         mixed = torch.empty_like(qkv[:, 0], memory_format=torch.contiguous_format)
         for shape, source, target in zip(groups, qkv.split(sizes), mixed.split(sizes), strict=True):
             q, k, v = source.unflatten(0, shape).permute(2, 0, 3, 1, 4)
@@ -86,7 +88,7 @@ def attention_within(lengths: Ints, hardware: Hardware) -> Callable[[Tensor], Te
 
 def _attend_by_products(q: Tensor, k: Tensor, v: Tensor, out: Tensor) -> None:
     """On (heads, length, size). torch's fused CPU kernel makes no use of bf16 instructions."""
-    heads = max(2, _SCORES_IN_CACHE // q.shape[1] ** 2 // 2 * 2)
+    heads = max(1, _SCORES_IN_CACHE // q.shape[1] ** 2)
     for first in range(0, len(q), heads):
         some = slice(first, first + heads)
         scores = torch.bmm(q[some].contiguous(), k[some].contiguous().mT)

@@ -6,7 +6,6 @@ from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from wsi_assets.store import tables
 from wsi_assets.substitutes.lexicon import Lexicon
@@ -36,18 +35,6 @@ class Vocabulary:
                 pieces.setdefault(lemma, []).append(token)
         lemmas = sorted(pieces, key=lambda lemma: -len(pieces[lemma]))
         return cls(["", *lemmas], [[], *(pieces[lemma] for lemma in lemmas)])
-
-    def columns(self) -> tuple[NDArray[np.int64], list[int]]:
-        """The tokens to score, and the sizes of their blocks.
-
-        Block `b` holds the `b`-th spelling of substitutes 1, 2, ..., as far as they have one.
-        Merging by lemma is then one `maximum` of two slices a block.
-        """
-        blocks = [
-            [pieces[rank] for pieces in self.pieces if len(pieces) > rank]
-            for rank in range(len(self.pieces[1]))
-        ]
-        return np.concatenate(blocks), [len(block) for block in blocks]
 
     def save(self, path: Path) -> None:
         ids = np.arange(len(self.lemmas), dtype=np.uint32)

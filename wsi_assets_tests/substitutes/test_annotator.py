@@ -5,7 +5,7 @@ import transformers
 from wsi_assets.errors import ModelError
 from wsi_assets.substitutes.annotator import Annotator
 from wsi_assets.substitutes.detail import DETAIL
-from wsi_assets.substitutes.hardware import Hardware
+from wsi_assets.substitutes.hardware import Hardware, best_hardware
 from wsi_assets.substitutes.models import load_model
 from wsi_assets.substitutes.vocabulary import Vocabulary
 from wsi_assets_tests.texts import AWKWARD, MODEL, documents
@@ -52,6 +52,18 @@ def test_substitutes_are_the_papers_five(annotator, model, lexicon, vocabulary):
         lemmas = dict.fromkeys(lexicon.lemma(word) for word in words if word.isalnum())
         assert ours == [lemma for lemma in lemmas if lemma not in (None, row["lemma"])][:5]
     assert skipped
+
+
+def test_fastest_number_format_keeps_the_substitutes(
+    annotator, source, tokenizer, lexicon, vocabulary
+):
+    fastest = Annotator(load_model(source), tokenizer, lexicon, vocabulary, 512, best_hardware())
+    shared = [
+        len(set(exact["substitutes"]) & set(fast["substitutes"]))
+        for exact, fast in zip(annotate(annotator), annotate(fastest), strict=True)
+        if exact["substitutes"][0]
+    ]
+    assert sum(shared) / len(shared) > 0.94 * 5
 
 
 def limit_memory(monkeypatch, annotator, pieces):

@@ -17,10 +17,8 @@ def test_every_word_is_read_once_with_context_on_both_sides(tokenizer, seed):
     ]
     words = find_words(texts)
     windows = Windows(tokenizer, texts, (words.text, words.start, words.end), width, 1)
-    seen, done = [], 0
-    while done < len(windows):
-        batch = windows.batch(done, budget)
-        done += len(batch.lengths)
+    seen = []
+    for batch in map(windows.batch, windows.split(range(len(windows)), budget)):
         assert batch.lengths.max() <= width
         assert len(batch.tokens) == batch.lengths.sum() <= max(budget, batch.lengths[0])
         ends = np.cumsum(batch.lengths)
