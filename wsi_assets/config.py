@@ -16,6 +16,7 @@ from wsi_assets.errors import SettingsError
 ENGLISH_MODEL = "google-bert/bert-large-uncased"
 MULTILINGUAL_MODEL = "google-bert/bert-base-multilingual-cased"
 MAX_SHARDS = 10_000
+CONTACT_PATTERN = r"^[ -~]+$"  # It goes into an HTTP header.
 
 # Found through the import system, because importing gensim takes over a second.
 _GENSIM = find_spec("gensim")
@@ -29,8 +30,12 @@ BUILT_IN: dict[str, dict[str, Any]] = {
         "model": "distilbert/distilbert-base-uncased",
         "shards": 2,
     },
-    "wikipedia": {"model": "google-bert/bert-large-cased-whole-word-masking", "shards": 400},
-    "pubmed": {"model": "allenai/scibert_scivocab_uncased", "shards": 400},
+    "wikipedia": {
+        "download": "wikipedia",
+        "model": "google-bert/bert-large-cased-whole-word-masking",
+        "shards": 400,
+    },
+    "pubmed": {"download": "pubmed", "model": "allenai/scibert_scivocab_uncased", "shards": 400},
 }
 
 
@@ -45,6 +50,15 @@ class Settings(BaseModel):
     title_column: str | None = None
     date_column: str | None = None
     shards: int = Field(1, ge=1, le=MAX_SHARDS)
+
+    download: Literal["wikipedia", "pubmed"] | None = None
+    wiki: str | None = Field(None, pattern=r"^[a-z][a-z0-9_]{1,63}$")
+    base_url: str | None = Field(None, pattern=r"^https?://\S+$")
+    first_files: int | None = Field(None, ge=1)
+    ask_above_gb: float = Field(2.0, ge=0, allow_inf_nan=False)
+    contact: str | None = Field(None, pattern=CONTACT_PATTERN)
+    schedule: str | None = None
+    settle_seconds: int = Field(60, ge=1)
 
     language: str = Field("en", pattern=r"^[a-z]{2,3}$")
     keep_words: list[str] = []
@@ -92,6 +106,11 @@ class Settings(BaseModel):
                 " senses. Lower the one or raise the other."
             )
         return settings
+
+    @property
+    def publisher(self) -> str | None:
+        """Whose files the corpus downloads. Files of the user's own come first."""
+        return None if self.source else self.download
 
     def only(self, *names: str) -> dict[str, Any]:
         """The named settings, for a fingerprint."""

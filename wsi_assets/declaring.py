@@ -6,7 +6,7 @@ from typing import Any
 
 import tomlkit
 
-from wsi_assets.config import MAX_SHARDS, Home, Settings, checked_settings
+from wsi_assets.config import BUILT_IN, MAX_SHARDS, Home, Settings, checked_settings
 from wsi_assets.errors import SettingsError
 from wsi_assets.sources.discovery import Discovery, discover, estimate_text_bytes
 from wsi_assets.sources.formats import read_documents
@@ -19,6 +19,8 @@ from wsi_assets.substitutes.languages import check_language
 _SMALLEST_SHARD_BYTES = 1_000_000
 _LARGEST_SHARD_BYTES = 50_000_000
 _PREFERRED_SHARDS = 32
+_TEXT_BYTES_PER_DOWNLOAD = {"wikipedia": 300_000_000, "pubmed": 30_000_000}
+_DOWNLOAD_OPTIONS = ("download", "wiki", "base_url", "first_files")
 
 
 def choose_shards(text_bytes: int) -> int:
@@ -28,20 +30,21 @@ def choose_shards(text_bytes: int) -> int:
 
 def declare(
     home: Home, name: str, paths: Sequence[Path], options: dict[str, Any], replace: bool = False
-) -> tuple[Settings, Discovery]:
+) -> tuple[Settings, Discovery | None]:
     """Write the corpus's table. Declaring it again changes the options given and keeps the rest."""
     for other in home.names():
         if other != name and other.lower() == name.lower():
             raise SettingsError(f'"{name}" is too like the corpus "{other}". Choose another name.')
     existing = home.declared().get(name, {})
-    table = {"source": [_as_written(home, path) for path in paths], **options}
+    table = ({"source": [_as_written(home, path) for path in paths]} if paths else {}) | options
     model = options.get("model")
     if model and Path(model).expanduser().is_dir():
         table["model"] = _as_written(home, Path(model))
     elif model and model.startswith((".", "/", "~")):
         raise SettingsError(f"There is no model folder {model}.")
     settings = checked_settings(name, existing | table)
-    same_source = existing.get("source") in (settings.source, settings.source[0])
+    _check_origin(name, settings, options)
+    same_source = existing.get("source") in (settings.source, *settings.source[:1])
     if "source" in existing and not same_source and not replace:
         raise SettingsError(
             f'Corpus "{name}" already reads {existing["source"]}. Choose another name, or pass'
@@ -49,10 +52,15 @@ def declare(
         )
 
     check_language(settings.language)
-    found = discover([home.locate(path) for path in settings.source], skip=home.data)
-    next(read_documents(found.files[0], columns_of(settings)), None)
-    if "shards" not in table and not (same_source and "shards" in existing):
-        table["shards"] = choose_shards(estimate_text_bytes(found.files))
+    found = None
+    if settings.publisher:
+        if "shards" not in existing or settings.first_files != existing.get("first_files"):
+            table.setdefault("shards", _download_shards(settings.publisher, settings.first_files))
+    else:
+        found = discover([home.locate(path) for path in settings.source], skip=home.data)
+        next(read_documents(found.files[0], columns_of(settings)), None)
+        if "shards" not in table and not (same_source and "shards" in existing):
+            table["shards"] = choose_shards(estimate_text_bytes(found.files))
 
     text = home.settings_file.read_text("utf-8-sig") if home.settings_file.exists() else ""
     document = tomlkit.parse(text)
@@ -61,6 +69,28 @@ def declare(
     with draft_of(home.settings_file.resolve()) as draft:
         draft.write_text(tomlkit.dumps(document), "utf-8")
     return home.settings(name), found
+
+
+def _check_origin(name: str, settings: Settings, options: dict[str, Any]) -> None:
+    if not settings.source and not settings.download:
+        raise SettingsError(
+            f'Corpus "{name}" needs a source. Give its files, as in: wsi add {name} PATH. Or pass'
+            " --download wikipedia or --download pubmed."
+        )
+    for option in _DOWNLOAD_OPTIONS:
+        if settings.source and option in options:
+            raise SettingsError(
+                f'--{option.replace("_", "-")} is for a corpus that downloads, and "{name}" reads'
+                f" {', '.join(settings.source)}. Leave out the option, or else leave out the files"
+                " and any source in wsi.toml."
+            )
+
+
+def _download_shards(publisher: str, first_files: int | None) -> int:
+    whole: int = BUILT_IN[publisher]["shards"]
+    if first_files is None:
+        return whole
+    return min(whole, choose_shards(first_files * _TEXT_BYTES_PER_DOWNLOAD[publisher]))
 
 
 def _as_written(home: Home, path: Path) -> str:

@@ -7,6 +7,7 @@ from wsi_assets.embeddings.stage import SENSE_EMBEDDINGS
 from wsi_assets.errors import SettingsError, SourceError
 from wsi_assets.index.stage import INVERTED_INDEX
 from wsi_assets.senses.stage import SENSE_CLUSTERS
+from wsi_assets.sources.downloads.holding import download_failures
 from wsi_assets.sources.listing import SOURCE_FILES, latest_key, latest_listing
 from wsi_assets.sources.sharding import CORPUS
 from wsi_assets.store.outputs import Output, total
@@ -98,9 +99,9 @@ def states(build: Build) -> list[State]:
         manifests = [output.manifest for output in outputs.values() if output]
         failures = [build.failure(stage, shard) for shard, output in outputs.items() if not output]
         errors = list(dict.fromkeys(filter(None, failures)))
-        if stage is SOURCE_FILES and source_errors:
-            errors = source_errors
-        failed = errors and build.settings.source
+        if stage is SOURCE_FILES:
+            errors = download_failures(build) + (source_errors or errors)
+        failed = errors and (build.settings.source or build.settings.publisher)
         found.append(
             State(
                 stage.name,

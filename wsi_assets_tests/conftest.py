@@ -3,7 +3,7 @@ import os
 import shutil
 import sys
 import tempfile
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
@@ -12,6 +12,7 @@ import pytest
 import tomlkit
 
 from wsi_assets.cli.app import main
+from wsi_assets_tests.mirror import Mirror
 from wsi_assets_tests.texts import MODEL, documents
 
 
@@ -69,6 +70,31 @@ def pytest_configure(config):
     cache = tempfile.TemporaryDirectory()
     config.add_cleanup(cache.cleanup)
     os.environ["HF_ASSETS_CACHE"] = cache.name
+
+
+@contextmanager
+def _in_place_of_the_publishers():
+    with Mirror() as mirror, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WSI_WIKIPEDIA_URL", mirror.url)
+        patch.setenv("WSI_PUBMED_URL", f"{mirror.url}/pubmed")
+        patch.setenv(
+            "no_proxy", f"127.0.0.1,{os.environ.get('no_proxy', os.getenv('NO_PROXY', ''))}"
+        )
+        patch.delenv("WSI_CONTACT", raising=False)
+        yield mirror
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_publishers():
+    """A test that downloads without asking for `mirror` meets an empty local server."""
+    with _in_place_of_the_publishers():
+        yield
+
+
+@pytest.fixture
+def mirror():
+    with _in_place_of_the_publishers() as mirror:
+        yield mirror
 
 
 @pytest.fixture

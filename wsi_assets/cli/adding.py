@@ -14,7 +14,9 @@ def _option(text: str) -> object:
 
 def add(
     name: Name,
-    paths: Annotated[list[Path], typer.Argument(help="Files or folders.")],
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Files or folders; none for a download.")
+    ] = None,
     model: Annotated[str | None, _option("A Hugging Face name, or a folder.")] = None,
     method: Annotated[str | None, _option("refined (the default) or paper.")] = None,
     shards: Annotated[int | None, _option("Chosen from the source's size if left out.")] = None,
@@ -23,10 +25,14 @@ def add(
     id_column: Annotated[str | None, _option("A table's column of ids.")] = None,
     title_column: Annotated[str | None, _option("A table's column of titles.")] = None,
     date_column: Annotated[str | None, _option("A table's column of dates.")] = None,
+    download: Annotated[str | None, _option("wikipedia or pubmed, in place of files.")] = None,
+    wiki: Annotated[str | None, _option("The wiki to download, such as simplewiki.")] = None,
+    base_url: Annotated[str | None, _option("A mirror to download from.")] = None,
+    first_files: Annotated[int | None, _option("Download only this many files.")] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Change a corpus's source.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Declare a corpus of files or folders, recognising their format."""
+    """Declare a corpus of files or folders, recognising their format, or one to download."""
     from wsi_assets.config import Home
     from wsi_assets.declaring import declare
 
@@ -39,21 +45,31 @@ def add(
         "id_column": id_column,
         "title_column": title_column,
         "date_column": date_column,
+        "download": download,
+        "wiki": wiki,
+        "base_url": base_url,
+        "first_files": first_files,
     }
     home = Home.at()
     given = {key: value for key, value in options.items() if value is not None}
-    settings, found = declare(home, name, paths, given, replace)
-    for path, reason in list(found.skipped.items())[:5]:
+    settings, found = declare(home, name, paths or [], given, replace)
+    skipped = found.skipped if found else {}
+    for path, reason in list(skipped.items())[:5]:
         note(f"Skipping {path}: {reason}")
-    if len(found.skipped) > 5:
-        note(f"Skipping {len(found.skipped) - 5:,} more files.")
+    if len(skipped) > 5:
+        note(f"Skipping {len(skipped) - 5:,} more files.")
     if as_json:
         print_json(settings.model_dump())
         return
-    formats = ", ".join(sorted({file.format for file in found.files}))
+    if found:
+        formats = ", ".join(sorted({file.format for file in found.files}))
+        files = f"{len(found.files):,} ({formats})"
+    else:
+        share = f"the first {settings.first_files:,}" if settings.first_files else "all"
+        files = f"{share}, to be downloaded ({settings.wiki or settings.download})"
     typer.echo(
         f'Added "{name}" to {home.settings_file}\n'
-        f"  files   {len(found.files):,} ({formats})\n"
+        f"  files   {files}\n"
         f"  model   {settings.model}\n"
         f"  method  {settings.method}\n"
         f"  shards  {settings.shards}\n"

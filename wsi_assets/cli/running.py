@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from wsi_assets.cli.downloading import Offline, Yes, download
 from wsi_assets.cli.terminal import AsJson, Name, bold, listed, note, plain, print_json
 
 _DEMO_WORDS = ("state", "right", "star", "spring", "cell")
@@ -15,11 +16,13 @@ _DEMO_WORDS = ("state", "right", "star", "spring", "cell")
 def run(
     name: Name,
     until: Annotated[str | None, typer.Option(metavar="ASSET", help="Stop after it.")] = None,
+    yes: Yes = False,
+    offline: Offline = False,
     as_json: AsJson = False,
 ) -> None:
     """Materialise whatever is out of date."""
     try:
-        summary = _run(name, until)
+        summary = _run(name, until, yes, offline)
     except KeyboardInterrupt:
         note(f"Stopped. Finished shards are kept; to go on, run: wsi run {name}")
         raise
@@ -33,7 +36,7 @@ def run(
         )
 
 
-def _run(name: str, until: str | None) -> dict[str, Any]:
+def _run(name: str, until: str | None, yes: bool = False, offline: bool = False) -> dict[str, Any]:
     from wsi_assets import pipeline
     from wsi_assets.config import Home
     from wsi_assets.store.outputs import total
@@ -43,6 +46,7 @@ def _run(name: str, until: str | None) -> dict[str, Any]:
     stages = pipeline.stages_until(until)
     seconds = dict.fromkeys((stage.name for stage in stages), 0.0)
     annotated = 0
+    download(build, yes, offline)
     if pipeline.is_published(build):
         note("Everything is current.")
     else:
@@ -92,7 +96,8 @@ def status(
         typer.echo(f"{bold(build.name)}  {build.settings.model}, method {build.settings.method}")
         states = pipeline.states(build)
         if name is None and all(state.state == "missing" for state in states):
-            typer.echo("  not run yet" if build.settings.source else "  no source files yet")
+            has_source = build.settings.source or build.settings.publisher
+            typer.echo("  not run yet" if has_source else "  no source files yet")
             continue
         for state in states:
             share = f"{state.current}/{state.partitions}"

@@ -6,6 +6,7 @@ import dagster as dg
 
 from wsi_assets import pipeline
 from wsi_assets.config import Home
+from wsi_assets.defs.downloads import download_for
 from wsi_assets.defs.failures import as_failure
 from wsi_assets.defs.metadata import as_result
 from wsi_assets.defs.partitions import Partitions
@@ -42,6 +43,8 @@ def build_assets(home: Home, prefix: Sequence[str], gpu_pool: str) -> list[dg.As
         def asset(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
             name, shard = parse_key(context.partition_key)
             with as_failure():
+                if stage is pipeline.SOURCE_FILES:
+                    download_for(context, Build(home, name))
                 return as_result(pipeline.materialise(Build(home, name), stage, shard))
 
         return asset

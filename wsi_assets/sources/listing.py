@@ -8,6 +8,9 @@ from wsi_assets.config import Settings
 from wsi_assets.errors import SourceError
 from wsi_assets.parallel import in_processes
 from wsi_assets.sources.document import Columns
+from wsi_assets.sources.downloads.checksums import md5_beside
+from wsi_assets.sources.downloads.holding import break_seals, downloaded_files, downloads_folder
+from wsi_assets.sources.source_file import SourceFile
 from wsi_assets.store.atomic import read_json, write_json
 from wsi_assets.store.outputs import Output, Report, fingerprint, total
 from wsi_assets.store.stages import Build, Stage
@@ -17,6 +20,8 @@ _LATEST = "latest_source_files.json"
 
 
 def source_paths(build: Build) -> list[Path]:
+    if build.settings.publisher:
+        return downloaded_files(build)
     if not build.settings.source:
         raise SourceError(
             f'Corpus "{build.name}" has no source files. Point it at them with:'
@@ -63,12 +68,39 @@ def _inputs(build: Build, _: int) -> dict[str, Any]:
     return {"settings": _settings(build), "files": fingerprint(stamps)}
 
 
+def _verify(build: Build, files: list[SourceFile]) -> list[str]:
+    """Compare PubMed files with the `.md5` beside them. Returns marks that spare doing it again."""
+    key = latest_key(build)
+    before = Output.at(build.root / key) if key else None
+    known = set(before.manifest.details.get("verified", ()) if before else ())
+    marks = []
+    for file in files:
+        if file.format == "pubmed" and (checksum := md5_beside(file.path)):
+            marks.append(fingerprint([_stamp(file.path), checksum.digest]))
+            if marks[-1] not in known and not checksum.matches(file.path):
+                raise SourceError(
+                    f"{file.path} does not match the checksum in {file.path.name}.md5."
+                    " Download both again."
+                )
+    return marks
+
+
 def _write(build: Build, _: int, folder: Path) -> Report:
+    try:
+        return _list_and_parse(build, folder)
+    except SourceError:
+        if build.settings.publisher:
+            break_seals(build)
+        raise
+
+
+def _list_and_parse(build: Build, folder: Path) -> Report:
     from wsi_assets.sources.discovery import discover
     from wsi_assets.sources.parsing import parse_file
 
     settings = build.settings
     found = discover(source_paths(build), skip=build.home.data)
+    verified = _verify(build, found.files)
     columns = columns_of(settings)
     sizes = [file.path.stat().st_size for file in found.files]
     calls = [(build.root, f, _stamp(f.path), columns, settings.shards) for f in found.files]
@@ -82,8 +114,9 @@ def _write(build: Build, _: int, folder: Path) -> Report:
     dropped = total(output.manifest.dropped for output in parsed)
     if not counts["with_text"]:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items())
+        sources = ", ".join(settings.source) or downloads_folder(build)
         raise SourceError(
-            f'Corpus "{build.name}" has no text: {", ".join(settings.source)} gave'
+            f'Corpus "{build.name}" has no text: {sources} gave'
             f" {f'only dropped records ({reasons})' if reasons else 'no records'}."
             " Check the path and, for a table, --text-column."
         )
@@ -116,7 +149,7 @@ def _write(build: Build, _: int, folder: Path) -> Report:
             )
         },
         preview=files[:10],
-        details={"shards": shares, "skipped_files": found.skipped},
+        details={"shards": shares, "skipped_files": found.skipped, "verified": verified},
         parts=[output.key for output in parsed],
         version=fingerprint(shares),
     )

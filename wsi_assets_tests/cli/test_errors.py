@@ -25,6 +25,7 @@ def test_missing_file_or_column_declares_nothing(empty):
         ('[corpus.c]\nsource = "a"\nshard = 2', "Did you mean shards"),
         ("[corpus.c]\nsource = [", "not valid TOML"),
         ("[corpus.c]\nmin_occurrences = 2000", "above its sample_size"),
+        ("[corpus.c]", "wsi add c PATH"),
         ("shards = 2", "[corpus.NAME]"),
         ("", 'no corpus "c"'),
     ],
@@ -39,7 +40,7 @@ def test_bad_options_are_named(empty):
     assert "cannot name a corpus" in empty.error("add", "../up", source)
     assert 'language "xx"' in empty.error("add", "c", source, "--language", "xx")
     assert "inverted_index" in empty.error("run", "demo", "--until", "index")
-    assert "wsi add pubmed PATH" in empty.error("run", "pubmed")
+    assert "wsi add c PATH" in empty.error("add", "c")
 
 
 def test_adding_again_keeps_comments_and_guards_the_source(empty):

@@ -1,0 +1,1 @@
+"""Fetching the newest Wikipedia dump, or PubMed's baseline and updates."""
