@@ -1,5 +1,10 @@
 import errno
 import os
+import random
+import signal
+import subprocess
+import sys
+import time
 from dataclasses import replace
 
 import pytest
@@ -53,6 +58,29 @@ def test_next_run_resumes_a_download_that_gave_up(mirror, texts, path, pauses):
     mirror.fetched()
     assert texts("pubmed") == TEXTS
     assert ranges(mirror, path) == ["bytes=10-"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_stopped_process_is_resumed_by_the_next(mirror, wsi, texts, stored, stop):
+    text = random.Random(1).randbytes(200_000).hex(" ", 4)
+    path = mirror.pubmed("baseline", 26, 1, {1: text})
+    mirror.faults[path].append(cut(100_000, hold=mirror.ended))
+    # A shell makes its background jobs ignore SIGINT, and their children too.
+    program = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        " from wsi_assets.cli.app import main; main()"
+    )
+    command = [sys.executable, "-c", program, "run", "pubmed", "--until", "corpus"]
+    with subprocess.Popen(command, cwd=wsi.home, stderr=subprocess.PIPE, text=True) as process:
+        while not any(file.stat().st_size for file in stored("pubmed")):
+            assert process.poll() is None, process.stderr.read()
+            time.sleep(0.02)
+        process.send_signal(stop)
+        assert "Traceback" not in process.communicate()[1]
+    [part] = stored("pubmed")
+    arrived = part.stat().st_size
+    assert list(texts("pubmed")) == [1]
+    assert ranges(mirror, path) == [None, f"bytes={arrived}-"]
 
 
 def test_server_that_ignores_range_is_read_from_the_start(mirror, texts, path):
