@@ -39,7 +39,7 @@ def open_instance(home: Home) -> dg.DagsterInstance:
     }
     place = InstanceRef.from_dir(str(dagster_home(home)), overrides={"compute_logs": uncaptured})
     instance = dg.DagsterInstance.from_ref(place)
-    _close_dead_runs(instance)
+    close_dead_runs(instance)
     return instance
 
 
@@ -48,11 +48,13 @@ def process_tags() -> dict[str, str]:
     return {_PROCESS_TAG: process_mark()}
 
 
-def _close_dead_runs(instance: dg.DagsterInstance) -> None:
+def close_dead_runs(instance: dg.DagsterInstance) -> None:
     """A killed run never gives its pool slot back, and the next one would wait for ever."""
     going = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED]
     for record in instance.get_run_records(dg.RunsFilter(statuses=going)):
         run = record.dagster_run
-        if has_died(run.tags.get(_PROCESS_TAG, ""), record.create_timestamp.timestamp()):
+        # A queued run gets its process long after it was created.
+        marked_at = record.start_time or record.create_timestamp.timestamp()
+        if has_died(run.tags.get(_PROCESS_TAG, ""), marked_at):
             instance.event_log_storage.free_concurrency_slots_for_run(run.run_id)
             instance.report_run_failed(run, "The process of this run has ended.")

@@ -15,10 +15,17 @@ from wsi_assets.store.stages import Build, Stage
 VERSION_TAG = "dagster/data_version"
 
 
-def run_stages(build: Build, stages: Sequence[Stage]) -> Iterator[tuple[Stage, list[int], float]]:
+def run_stages(
+    build: Build,
+    stages: Sequence[Stage],
+    *,
+    prefix: Sequence[str] = (),
+    gpu_pool: str = GPU_POOL,
+    given: dg.DagsterInstance | None = None,
+) -> Iterator[tuple[Stage, list[int], float]]:
     """After each stage, yield it, the shards that had to be made, and the seconds it took."""
-    assets = build_assets(build.home, [], GPU_POOL)
-    with open_instance(build.home) as instance:
+    assets = build_assets(build.home, prefix, gpu_pool)
+    with nullcontext(given) if given else open_instance(build.home) as instance:
         changed: set[int] = set()
         upstream = None
         for stage, asset in zip(stages, assets, strict=False):
