@@ -1,12 +1,22 @@
 """Loops over arrays, compiled by numba on first use and kept on disk."""
 
+import zlib
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numba
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function may use nothing from another file: numba would not see that file change."""
+    """The function may use functions and constants of its own folder, and of no other."""
+    # numba files its cache by name, and sees a change only in the function's own file.
+    function.__qualname__ += _digest(Path(function.__code__.co_filename).parent)
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "cache": True}
     return numba.njit(function, fastmath={"reassoc", "contract", "nsz", "arcp"}, **options)
+
+
+@cache
+def _digest(folder: Path) -> str:
+    return f"_{zlib.crc32(b''.join(file.read_bytes() for file in sorted(folder.glob('*.py')))):x}"

@@ -75,10 +75,12 @@ class Settings(BaseModel):
     method: Literal["refined", "paper"] = "refined"
     sample_size: int = Field(1000, ge=10, le=5000)
     min_occurrences: int = Field(10, ge=2)
+    refresh_share: float = Field(0.1, ge=0, le=1)
 
     vector_size: int = Field(100, ge=2, le=2000)
     vector_min_count: int = Field(5, ge=1)
     vector_epochs: int | None = Field(None, ge=1)
+    retrain_share: float = Field(0.1, ge=0, le=1)
 
     @field_validator("source", "keep_words", "stop_words", mode="before")
     @classmethod

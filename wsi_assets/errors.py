@@ -21,5 +21,9 @@ class NotReadyError(WsiError):
     """Something was asked for before the step that makes it had finished."""
 
 
+class StorageError(WsiError):
+    """The disk is full, or a stored file is damaged."""
+
+
 class QueryError(WsiError):
     """A question names a word, sense or format that does not exist."""

@@ -43,12 +43,13 @@ def materialise(build: Build, stage: Stage, shard: int = 0) -> Output:
 
 def publish_result(build: Build) -> None:
     """Show readers the current outputs, which have to be complete as far as the tags."""
+    build.materialise(SENSE_CLUSTERS)  # In case a kill kept its ids from the ledger.
     publish(build.root, _snapshot(build))
 
 
 def is_published(build: Build) -> bool:
     """Whether every output is current, and is the one that readers see."""
-    return all(state.state == "current" for state in states(build)) and (
+    return all(state.current == state.partitions for state in states(build)) and (
         read_snapshot(build.root) == _snapshot(build)
     )
 
@@ -68,13 +69,14 @@ def _snapshot(build: Build) -> Snapshot:
 class State:
     asset: str
     state: str
-    """`current`, `stale` (an older result exists), `missing` or `failed`."""
+    """`current`, `behind` (by design), `stale` (an older result exists), `missing` or `failed`."""
     current: int
     partitions: int
     counts: dict[str, int]
     dropped: dict[str, int]
     problems: list[str]
     """Why it failed, and the checks that did not pass."""
+    notes: list[str]
 
 
 def states(build: Build) -> list[State]:
@@ -85,7 +87,7 @@ def states(build: Build) -> list[State]:
     if listing and listing.key != latest_key(build):
         listing = None
     snapshot = read_snapshot(build.root)
-    behind = "stale" if snapshot else "missing"
+    lacking = "stale" if snapshot else "missing"
     # Undoing a change finds all the earlier outputs again, while readers still see the later ones.
     finished = listing and build.find(SENSE_EMBEDDINGS)
     shown = snapshot.outputs if snapshot else {}
@@ -102,15 +104,17 @@ def states(build: Build) -> list[State]:
         if stage is SOURCE_FILES:
             errors = download_failures(build) + (source_errors or errors)
         failed = errors and (build.settings.source or build.settings.publisher)
+        whole = "behind" if any(m.details.get("behind") for m in manifests) else "current"
         found.append(
             State(
                 stage.name,
-                "current" if len(manifests) == len(outputs) else "failed" if failed else behind,
+                whole if len(manifests) == len(outputs) else "failed" if failed else lacking,
                 len(manifests),
                 len(outputs),
                 total(manifest.counts for manifest in manifests),
                 total(manifest.dropped for manifest in manifests),
                 errors + failed_checks(build, stage, outputs),
+                [note for manifest in manifests for note in manifest.notes],
             )
         )
     return found

@@ -3,16 +3,28 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from tqdm import tqdm
 
 Advance = Callable[[int], object]
 
 _open: dict[str, Advance] = {}
+_hidden = ContextVar("hidden", default=False)
 
 
 def say(message: str) -> None:
     tqdm.write(message, sys.stderr)
+
+
+@contextmanager
+def hidden() -> Iterator[None]:
+    """For a worker, whose parent shows the progress."""
+    before = _hidden.set(True)
+    try:
+        yield
+    finally:
+        _hidden.reset(before)
 
 
 @contextmanager
@@ -31,6 +43,7 @@ def bar(label: str, total: int, unit: str) -> Iterator[Advance]:
         delay=0.5 if terminal else 2,
         mininterval=0.2 if terminal else 10,
         leave=not terminal,
+        disable=_hidden.get(),
     ) as shown:
         _open[label] = shown.update
         try:

@@ -31,10 +31,22 @@ for command in (
 app.command("eval")(measuring.evaluate)
 
 
+def _run() -> None:
+    try:
+        app()
+    except Exception as error:
+        from wsi_assets.config import Home
+        from wsi_assets.store.damage import refuse_if_disk_is_full
+
+        if not isinstance(error, WsiError):  # Dagster's history is on that disk too.
+            refuse_if_disk_is_full(error, Home.at().data)
+        raise
+
+
 def main() -> None:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     try:
-        app()
+        _run()
     except (WsiError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(1)

@@ -18,11 +18,14 @@ def run(
     until: Annotated[str | None, typer.Option(metavar="ASSET", help="Stop after it.")] = None,
     yes: Yes = False,
     offline: Offline = False,
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Check every stored byte first.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Materialise whatever is out of date."""
     try:
-        summary = _run(name, until, yes, offline)
+        summary = _run(name, until, yes, offline, verify)
     except KeyboardInterrupt:
         note(f"Stopped. Finished shards are kept; to go on, run: wsi run {name}")
         raise
@@ -36,18 +39,25 @@ def run(
         )
 
 
-def _run(name: str, until: str | None, yes: bool = False, offline: bool = False) -> dict[str, Any]:
+def _run(
+    name: str, until: str | None, yes: bool = False, offline: bool = False, verify: bool = False
+) -> dict[str, Any]:
     from wsi_assets import pipeline
     from wsi_assets.config import Home
+    from wsi_assets.store.damage import discard_damaged
     from wsi_assets.store.outputs import total
+    from wsi_assets.store.snapshots import clean
     from wsi_assets.store.stages import Build
 
     build = Build(Home.at(), name)
     stages = pipeline.stages_until(until)
     seconds = dict.fromkeys((stage.name for stage in stages), 0.0)
     annotated = 0
+    for key in discard_damaged(build.root) if verify else ():
+        note(f"{key} was damaged, and will be made again.")
     download(build, yes, offline)
     if pipeline.is_published(build):
+        clean(build.root)
         note("Everything is current.")
     else:
         from wsi_assets.defs.runner import run_stages
@@ -63,6 +73,8 @@ def _run(name: str, until: str | None, yes: bool = False, offline: bool = False)
                 outputs = {shard: build.require(stage, shard) for shard in made}
                 for problem in pipeline.failed_checks(build, stage, outputs)[:3]:
                     note(f"  ! {plain(problem)}")
+                for line in (line for output in outputs.values() for line in output.manifest.notes):
+                    note(f"  {plain(line)}")
             if stages[-1] is pipeline.TAGGED_CORPUS:
                 pipeline.publish_result(build)
 
@@ -106,6 +118,8 @@ def status(
                 typer.echo(f"{'':38}dropped: {listed(state.dropped)}")
             for problem in state.problems[:3]:
                 typer.echo(f"    ! {plain(problem)}")
+            for line in state.notes:
+                typer.echo(f"    {plain(line)}")
 
 
 def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000) -> None:

@@ -31,4 +31,4 @@ def print_json(value: Any) -> None:
 
 
 def listed(counts: dict[str, int]) -> str:
-    return ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in counts.items())
+    return ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in counts.items() if n)

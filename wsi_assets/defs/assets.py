@@ -1,6 +1,8 @@
 """The seven assets. Each one calls its stage."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import dagster as dg
 
@@ -8,11 +10,17 @@ from wsi_assets import pipeline
 from wsi_assets.config import Home
 from wsi_assets.defs.downloads import download_for
 from wsi_assets.defs.failures import as_failure
-from wsi_assets.defs.metadata import as_result
+from wsi_assets.defs.instance import this_process
+from wsi_assets.defs.metadata import metadata_of, result_of
 from wsi_assets.defs.partitions import Partitions
+from wsi_assets.spreading import materialise_shards
+from wsi_assets.store.outputs import Output
 from wsi_assets.store.stages import Build, Stage, parse_key
 
 GPU_POOL = "gpu"
+SHARDS_PER_RUN = 200
+"""In a backfill. Each run starts a process and loads the model."""
+_PROCESS = "wsi_process"
 _KINDS = {"substitutes": "pytorch", "inverted_index": "duckdb", "sense_embeddings": "numpy"}
 
 
@@ -39,15 +47,27 @@ def build_assets(home: Home, prefix: Sequence[str], gpu_pool: str) -> list[dg.As
             # With none, Dagster takes every run for new code and marks what follows as stale.
             code_version="1",
             pool=gpu_pool if stage is pipeline.SUBSTITUTES else None,
+            backfill_policy=dg.BackfillPolicy.multi_run(SHARDS_PER_RUN if stage.sharded else 1),
+            resource_defs={_PROCESS: this_process},
         )
         def asset(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
-            name, shard = parse_key(context.partition_key)
             with as_failure():
-                if stage is pipeline.SOURCE_FILES:
-                    download_for(context, Build(home, name))
-                return as_result(pipeline.materialise(Build(home, name), stage, shard))
+                return result_of(_materialise(context, home, stage), list(stage.checks))
 
         return asset
 
     stages = pipeline.STAGES
     return [asset_for(stage, stages[:place][-1:]) for place, stage in enumerate(stages)]
+
+
+def _materialise(context: dg.AssetExecutionContext, home: Home, stage: Stage) -> dict[str, Output]:
+    outputs = {}
+    for name, parsed in groupby(map(parse_key, context.partition_keys), itemgetter(0)):
+        build, shards = Build(home, name), [shard for _, shard in parsed]
+        if stage is pipeline.SOURCE_FILES:
+            download_for(context, build)
+        for shard, output in zip(shards, materialise_shards(build, stage, shards), strict=True):
+            key = build.partition(stage, shard)
+            context.add_asset_metadata(metadata_of(output), partition_key=key)
+            outputs[key] = output
+    return outputs

@@ -2,12 +2,12 @@
 
 import dagster as dg
 
-from wsi_assets.defs.instance import process_tags
+from wsi_assets.defs.instance import OWN_RUN_TAG
 from wsi_assets.sources.downloads.updating import update_download
 from wsi_assets.store.stages import Build
 
 
 def download_for(context: dg.AssetExecutionContext, build: Build) -> None:
-    """A run with process tags is a step of `wsi run` or a refresh, which has seen to this."""
-    if not process_tags().keys() <= context.run.tags.keys():
+    """`wsi run` and refreshes have seen to this before their first step."""
+    if OWN_RUN_TAG not in context.run.tags:
         update_download(build, agree=lambda _: False, tell=context.log.info)

@@ -86,5 +86,5 @@ def _settings(home: Home, config: EvaluationConfig) -> Settings:
 def run_evaluation(home: Home, name: str, config: EvaluationConfig) -> Path:
     """Run the job in this process, and return the folder of its result."""
     with open_instance(home) as instance:
-        result = execute(evaluation_job(home, []), instance, name, {"wsi_evaluate": config})
+        result = execute(evaluation_job(home, []), instance, name, name, {"wsi_evaluate": config})
         return Path(result.output_for_node("wsi_evaluate"))

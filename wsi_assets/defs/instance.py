@@ -10,6 +10,8 @@ from wsi_assets.config import Home
 from wsi_assets.store.atomic import draft_of
 from wsi_assets.store.processes import has_died, process_mark
 
+OWN_RUN_TAG = "wsi/own_run"
+"""On the runs that `wsi run` and refreshes make."""
 _PROCESS_TAG = "wsi/process"
 _SETTINGS = """\
 concurrency:
@@ -46,6 +48,14 @@ def open_instance(home: Home) -> dg.DagsterInstance:
 def process_tags() -> dict[str, str]:
     """Tags by which a later run can tell that this process has died."""
     return {_PROCESS_TAG: process_mark()}
+
+
+@dg.resource
+def this_process(context: dg.InitResourceContext) -> None:
+    """Starts before a step asks for its slot, so that runs from the UI also recover from a kill."""
+    if context.instance and context.run:
+        context.instance.add_run_tags(context.run.run_id, process_tags())
+        close_dead_runs(context.instance)
 
 
 def close_dead_runs(instance: dg.DagsterInstance) -> None:

@@ -1,13 +1,14 @@
-"""A manifest, as Dagster shows it."""
+"""Manifests, as Dagster shows them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import dagster as dg
 
-from wsi_assets.store.outputs import Output
+from wsi_assets.store.outputs import Output, fingerprint
 
 
-def as_result(output: Output) -> dg.MaterializeResult[None]:
+def metadata_of(output: Output) -> dict[str, Any]:
     manifest = output.manifest
     unit, amount = next(iter(manifest.counts.items()))
     metadata: dict[str, Any] = {
@@ -17,23 +18,33 @@ def as_result(output: Output) -> dg.MaterializeResult[None]:
         f"{unit}_per_second": round(amount / max(manifest.seconds, 0.001)),
         "bytes_written": sum(file["bytes"] for file in manifest.files.values()),
         "path": dg.MetadataValue.path(output.folder),
+        "version": output.version,
         **{name: value for name, value in manifest.details.items() if not isinstance(value, list)},
     }
+    if manifest.notes:
+        metadata["notes"] = dg.MetadataValue.json(manifest.notes)
     if manifest.preview:
         # A table, not Markdown, so that corpus text is shown as text.
         records = [dg.TableRecord(row) for row in manifest.preview]
         schema = dg.TableSchema([dg.TableColumn(name) for name in manifest.preview[0]])
         metadata["preview"] = dg.MetadataValue.table(records, schema)
-    return dg.MaterializeResult(
-        data_version=dg.DataVersion(output.version),
-        metadata=metadata,
-        check_results=[
+    return metadata
+
+
+def result_of(outputs: dict[str, Output], checks: Sequence[str]) -> dg.MaterializeResult[None]:
+    """Dagster takes one data version, and one result of each check, for all a run's partitions."""
+    versions = [output.version for output in outputs.values()]
+    results = []
+    for name in checks:
+        seen = [(*output.manifest.checks[name], key) for key, output in outputs.items()]
+        failed = [each for each in seen if not each[0]]
+        results.append(
             dg.AssetCheckResult(
                 check_name=name,
-                passed=passed,
-                description=seen,
+                passed=not failed,
+                description="; ".join(f"{key}: {text}" for _, text, key in (failed or seen)[:5]),
                 severity=dg.AssetCheckSeverity.WARN,
             )
-            for name, (passed, seen) in manifest.checks.items()
-        ],
-    )
+        )
+    version = versions[0] if len(versions) == 1 else fingerprint(versions)
+    return dg.MaterializeResult(data_version=dg.DataVersion(version), check_results=results)

@@ -1,6 +1,6 @@
 """The job that does what `wsi run` does.
 
-A refresh is one op, which makes a run for each partition that needs one. So the model is loaded
+A refresh is one op, which makes a run for each stage that needs one. So the model is loaded
 once, and a stage starts as soon as the one before it ends.
 """
 

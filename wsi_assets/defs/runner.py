@@ -1,18 +1,19 @@
-"""Materialising a corpus in this process, one Dagster run for each partition that needs it."""
+"""Materialising a corpus in this process, with one Dagster run for each stage that needs it."""
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 
 import dagster as dg
 
 from wsi_assets import pipeline, progress
 from wsi_assets.defs.assets import GPU_POOL, build_assets
 from wsi_assets.defs.failures import as_error
-from wsi_assets.defs.instance import open_instance, process_tags
+from wsi_assets.defs.instance import OWN_RUN_TAG, open_instance, process_tags
 from wsi_assets.store.stages import Build, Stage
 
 VERSION_TAG = "dagster/data_version"
+_RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
 
 
 def run_stages(
@@ -26,32 +27,26 @@ def run_stages(
     """After each stage, yield it, the shards that had to be made, and the seconds it took."""
     assets = build_assets(build.home, prefix, gpu_pool)
     with nullcontext(given) if given else open_instance(build.home) as instance:
-        changed: set[int] = set()
+        recorded_anew: Sequence[int] = ()
         upstream = None
         for stage, asset in zip(stages, assets, strict=False):
-            started = time.perf_counter()
-            missing = [shard for shard in build.shards(stage) if not build.find(stage, shard)]
+            started, shards = time.perf_counter(), build.shards(stage)
+            outputs = [build.find(stage, shard) for shard in shards]
+            keys = [build.partition(stage, shard) for shard in shards]
+            recorded = _recorded_versions(instance, asset.key, keys)
             # Dagster marks a partition stale until it has seen it made from its present parents.
             aligned = upstream and upstream.sharded and stage.sharded
-            reparented = changed if aligned or not changed else set(build.shards(stage))
-            changed = set()
-            job = None
-            with _shared_bar(build, stage, missing):
-                for shard in build.shards(stage):
-                    key = build.partition(stage, shard)
-                    recorded = _recorded_version(instance, asset.key, key)
-                    output = build.find(stage, shard)
-                    if output and output.version == recorded and shard not in reparented:
-                        pipeline.materialise(build, stage, shard)
-                        continue
-                    if asset.op.pool:
-                        _say_if_waiting(instance, asset.op.pool)
-                    job = job or _job_of(assets, asset)
-                    execute(job, instance, key)
-                    if build.require(stage, shard).version != recorded:
-                        changed.add(shard)
+            due = set(recorded_anew if aligned or not recorded_anew else shards)
+            due |= {n for n, o in enumerate(outputs) if not o or o.version != recorded.get(keys[n])}
+            recorded_anew = range(min(due), max(due) + 1) if due else ()
+            if due:
+                if asset.op.pool:
+                    _say_if_waiting(instance, asset.op.pool)
+                execute(_job_of(assets, asset), instance, keys[min(due)], keys[max(due)])
+            elif not stage.sharded:
+                pipeline.materialise(build, stage)
             upstream = stage
-            yield stage, missing, time.perf_counter() - started
+            yield stage, [n for n in shards if not outputs[n]], time.perf_counter() - started
 
 
 def _job_of(assets: list[dg.AssetsDefinition], asset: dg.AssetsDefinition) -> dg.JobDefinition:
@@ -63,12 +58,17 @@ def _job_of(assets: list[dg.AssetsDefinition], asset: dg.AssetsDefinition) -> dg
 def execute(
     job: dg.JobDefinition,
     instance: dg.DagsterInstance,
-    key: str,
+    first: str,
+    last: str,
     ops: dict[str, dg.Config] | None = None,
 ) -> dg.ExecuteInProcessResult:
+    """One run, for the partitions from `first` to `last`."""
     config = dg.RunConfig(ops, loggers={"console": {"config": {"log_level": "CRITICAL"}}})
+    tags = process_tags() | {OWN_RUN_TAG: "true"}
+    if first != last:
+        tags |= dict(zip(_RANGE_TAGS, (first, last), strict=True))
     with as_error():
-        return job.execute_in_process(config, instance, key, tags=process_tags())
+        return job.execute_in_process(config, instance, first if first == last else None, tags=tags)
 
 
 def _say_if_waiting(instance: dg.DagsterInstance, pool: str) -> None:
@@ -77,16 +77,17 @@ def _say_if_waiting(instance: dg.DagsterInstance, pool: str) -> None:
         progress.say(f'Waiting for another run to leave the pool "{pool}".')
 
 
-def _recorded_version(instance: dg.DagsterInstance, asset: dg.AssetKey, key: str) -> str | None:
-    wanted = dg.AssetRecordsFilter(asset, asset_partitions=[key])
-    for record in instance.fetch_materializations(wanted, limit=1).records:
-        if record.asset_materialization and record.asset_materialization.tags:
-            return record.asset_materialization.tags.get(VERSION_TAG)
-    return None
-
-
-def _shared_bar(build: Build, stage: Stage, shards: list[int]) -> AbstractContextManager[object]:
-    if stage.size is None or not shards:
-        return nullcontext()
-    unit, measure = stage.size
-    return progress.bar(stage.name, sum(measure(build, shard) for shard in shards), unit)
+def _recorded_versions(
+    instance: dg.DagsterInstance, asset: dg.AssetKey, keys: list[str]
+) -> dict[str, object]:
+    """The version of each partition's own output, when it was last materialised."""
+    materialised = dg.DagsterEventType.ASSET_MATERIALIZATION
+    latest = instance.get_latest_storage_id_by_partition(asset, materialised, set(keys))
+    if not latest:
+        return {}
+    wanted = dg.AssetRecordsFilter(asset, storage_ids=list(latest.values()))
+    records = instance.fetch_materializations(wanted, limit=len(latest)).records
+    events = filter(None, (record.asset_materialization for record in records))
+    return {
+        str(e.partition): e.metadata["version"].value for e in events if "version" in e.metadata
+    }

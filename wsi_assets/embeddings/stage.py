@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+from wsi_assets.senses.stage import SENSE_CLUSTERS
 from wsi_assets.sources.sharding import CORPUS
-from wsi_assets.store.outputs import Report, fingerprint
+from wsi_assets.store.outputs import Output, Report, fingerprint
+from wsi_assets.store.snapshots import read_snapshot
 from wsi_assets.store.stages import Build, Stage
 from wsi_assets.substitutes.stage import SUBSTITUTES, prepared
 from wsi_assets.tagging.stage import TAGGED_CORPUS
@@ -14,38 +16,58 @@ def _inputs(build: Build, _: int) -> dict[str, Any]:
     text = [output.key for output in build.require_all(SUBSTITUTES)]
     tags = [output.version for output in build.require_all(TAGGED_CORPUS)]
     settings = build.settings.only("vector_size", "vector_min_count", "vector_epochs")
-    return {"version": 1, "tagged_text": fingerprint([text, tags]), **settings}
+    senses = build.require(SENSE_CLUSTERS).manifest.inputs["recipe"]
+    return {
+        "recipe": fingerprint([{"version": 1}, senses, settings]),
+        "tagged_text": fingerprint([text, tags]),
+        "retrain_share": build.settings.retrain_share,
+    }
 
 
 def _write(build: Build, _: int, folder: Path) -> Report:
     import numpy as np
 
-    from wsi_assets.embeddings.training import train, write_training_text
+    from wsi_assets.embeddings import ageing
+    from wsi_assets.embeddings.training import train
     from wsi_assets.tagging.text import TaggedShard
 
     outputs = zip(*map(build.require_all, (CORPUS, SUBSTITUTES, TAGGED_CORPUS)), strict=True)
     shards = [TaggedShard(*(output.folder for output in shard)) for shard in outputs]
-    text = folder / "training.txt"
-    counts = write_training_text(shards, prepared(build) / "lexicon.json", text)
-    vectors = train(text, counts, build.settings)
-    text.unlink()
+    text, earlier, share = ageing.text_sample(shards), _earlier(build), build.settings.retrain_share
+    changed = ageing.changed_share(earlier.folder, text) if earlier else 1.0
+    report = Report()
+    if earlier and changed < share:
+        vectors = ageing.carry_over(earlier.folder, shards, folder)
+        report.details["behind"] = True
+        report.notes.append(
+            f"The vectors are behind: {changed:.1%} of the passages have changed since they were"
+            f" trained. They retrain at {share:.0%}, the setting retrain_share."
+        )
+    else:
+        vectors, words, rare = train(shards, prepared(build).folder, build.settings, folder)
+        ageing.mark_trained(folder, text)
+        report.counts["words"] = words
+        report.dropped = {"tokens_too_rare": rare} if rare else {}
     vectors.save(folder)
 
     tokens = vectors.tokens["token"].to_pylist()
     broken = int((~np.isfinite(vectors.matrix.sum(1))).sum())
-    return Report(
-        counts={
-            "words": counts.total(),
-            "vectors": len(tokens),
-            "sense_vectors": sum("@" in token for token in tokens),
-        },
-        dropped={"tokens_too_rare": rare} if (rare := len(counts) - len(tokens)) else {},
-        checks={"vectors_are_finite": (not broken, f"{broken:,} vectors hold NaN or infinity")},
-        preview=[
-            {"sense": tokens[row], "neighbours": ", ".join(t for t, _ in vectors.nearest(row, 5))}
-            for row in [row for row, token in enumerate(tokens) if token.endswith("@1")][:8]
-        ],
-    )
+    report.counts |= {"vectors": len(tokens), "sense_vectors": sum("@" in t for t in tokens)}
+    report.checks["vectors_are_finite"] = (not broken, f"{broken:,} vectors hold NaN or infinity")
+    report.preview = [
+        {"sense": tokens[row], "neighbours": ", ".join(t for t, _ in vectors.nearest(row, 5))}
+        for row in [row for row, token in enumerate(tokens) if token.endswith("@1")][:8]
+    ]
+    return report
+
+
+def _earlier(build: Build) -> Output | None:
+    """The published vectors, if only the text has changed since."""
+    snapshot = read_snapshot(build.root)
+    keys = snapshot.outputs.get("sense_embeddings", []) if snapshot else []
+    output = Output.at(build.root / keys[0]) if keys else None
+    alike = output and output.manifest.inputs["recipe"] == _inputs(build, 0)["recipe"]
+    return output if alike else None
 
 
 SENSE_EMBEDDINGS = Stage(

@@ -1,23 +1,27 @@
 """Training gensim's CBOW on the tagged text, streamed from a file."""
 
 import shutil
-from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import joblib
-import pyarrow.compute as pc
+import pyarrow as pa
 
 from wsi_assets import progress
 from wsi_assets.config import Settings
 from wsi_assets.embeddings.vectors import Vectors
-from wsi_assets.parallel import in_processes
+from wsi_assets.parallel import cores, in_threads
+from wsi_assets.store import tables
+from wsi_assets.store.sql import scratch_database
 from wsi_assets.substitutes.lexicon import Lexicon
 from wsi_assets.tagging.text import TaggedShard, as_lines
 
 WINDOW = 5
 NEGATIVE_SAMPLES = 5
+MOST_NUMBERS = 300_000_000
+"""In the matrix, of which training needs two: 3 million tokens of 100 dimensions."""
+
+_COUNTS = pa.schema({"token": pa.string(), "count": pa.int64()})
 
 
 def default_epochs(words: int) -> int:
@@ -25,32 +29,50 @@ def default_epochs(words: int) -> int:
     return min(30, max(5, 30_000_000 // words))
 
 
-def write_training_text(shards: Sequence[TaggedShard], lexicon: Path, path: Path) -> Counter[str]:
-    """Write one passage a line, and count the tokens, which saves gensim a pass of its own."""
-    parts = [path.with_suffix(f".{number}") for number in range(len(shards))]
-    calls = [(shard, lexicon, part) for shard, part in zip(shards, parts, strict=True)]
-    large = sum((shard.corpus / "passages.parquet").stat().st_size for shard in shards) > 10_000_000
-    counts: Counter[str] = Counter()
-    with path.open("wb") as whole:
-        for part, found in zip(parts, in_processes(_write_shard, calls, large), strict=True):
-            counts.update(found)
+def train(
+    shards: Sequence[TaggedShard], lexicon: Path, settings: Settings, folder: Path
+) -> tuple[Vectors, int, int]:
+    """The vectors, the number of words, and the number of tokens that were too rare for one."""
+    scratch = folder / "training"
+    scratch.mkdir()
+    text = write_text(shards, Lexicon.load(lexicon / "lexicon.json"), scratch)
+    # Having the counts saves gensim a pass of its own, and its memory for every rare token.
+    with scratch_database(scratch) as database:
+        counted = database.read_parquet([str(scratch / f"{n}.parquet") for n in range(len(shards))])
+        counted.aggregate("token, sum(count)::BIGINT AS count").create("totals")
+        ((words, tokens, most),) = database.sql(
+            "SELECT sum(count), count(*), max(count) FROM totals"
+        ).fetchall()
+        # gensim cannot train with no vocabulary, which is what a few sentences would give.
+        limits = [min(settings.vector_min_count, most), MOST_NUMBERS // settings.vector_size]
+        query = "FROM totals WHERE count >= ? ORDER BY count DESC, token LIMIT ?"
+        counts = dict(database.execute(query, limits).fetchall())
+    vectors = _train(text, counts, words, settings)
+    shutil.rmtree(scratch)
+    return vectors, words, tokens - len(counts)
+
+
+def write_text(shards: Sequence[TaggedShard], lexicon: Lexicon, folder: Path) -> Path:
+    """Write one passage a line, and beside that file each shard's counts of tokens."""
+
+    def write_shard(number: int) -> Path:
+        counts = [_COUNTS.empty_table()]
+        with (folder / f"{number}.txt").open("wb") as file:
+            for tokens in shards[number].tokens(lexicon):
+                file.write(as_lines(tokens))
+                counts.append(pa.table(tokens.values.value_counts().flatten(), schema=_COUNTS))
+        tables.write_table(folder / f"{number}.parquet", pa.concat_tables(counts))
+        return folder / f"{number}.txt"
+
+    with (folder / "all.txt").open("wb") as whole:
+        for part in in_threads(write_shard, range(len(shards))):
             with part.open("rb") as lines:
                 shutil.copyfileobj(lines, whole)
             part.unlink()
-    return counts
+    return folder / "all.txt"
 
 
-def _write_shard(shard: TaggedShard, lexicon: Path, path: Path) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    with path.open("wb") as file:
-        for tokens in shard.tokens(Lexicon.load(lexicon)):
-            file.write(as_lines(tokens))
-            found = pc.value_counts(tokens.values).flatten()
-            counts.update(dict(zip(*(column.to_pylist() for column in found), strict=True)))
-    return counts
-
-
-def train(text: Path, counts: Counter[str], settings: Settings) -> Vectors:
+def _train(text: Path, counts: dict[str, int], words: int, settings: Settings) -> Vectors:
     from gensim.models import Word2Vec
     from gensim.models.callbacks import CallbackAny2Vec
 
@@ -61,18 +83,10 @@ def train(text: Path, counts: Counter[str], settings: Settings) -> Vectors:
         def on_epoch_end(self, model: Any) -> None:
             self.advance(words)
 
-    words = counts.total()
     epochs = settings.vector_epochs or default_epochs(words)
-    model = Word2Vec(
-        vector_size=settings.vector_size,
-        window=WINDOW,
-        negative=NEGATIVE_SAMPLES,
-        sg=0,
-        # gensim cannot train with no vocabulary, which is what a few sentences would give.
-        min_count=min(settings.vector_min_count, max(counts.values())),
-        workers=joblib.cpu_count(),
-    )
-    model.build_vocab_from_freq({t: n for t, n in counts.items() if n >= model.min_count})
+    shape = {"vector_size": settings.vector_size, "window": WINDOW, "negative": NEGATIVE_SAMPLES}
+    model = Word2Vec(**shape, sg=0, min_count=1, workers=cores())
+    model.build_vocab_from_freq(counts)
     with progress.bar("sense_embeddings", words * epochs, "words") as advance:
         model.train(
             corpus_file=str(text), total_words=words, epochs=epochs, callbacks=[Reporter(advance)]

@@ -10,9 +10,10 @@ import pyarrow as pa
 from wsi_assets.evaluation.benchmark import Instance
 from wsi_assets.evaluation.keys import Key, Labels, Line
 from wsi_assets.index.sampling import sample_keys, smallest_keys
-from wsi_assets.senses.evidence import Evidence, Tags
+from wsi_assets.senses.evidence import Evidence, Senses, Tags
 from wsi_assets.senses.methods import Inducer, assign
 from wsi_assets.sources.passages import text_hash
+from wsi_assets.store.tables import run_bounds
 
 LEAST_WEIGHT = 0.2
 """A graded key leaves out a sense with less than this share of the best one's weight."""
@@ -22,20 +23,22 @@ def label(
     instances: Sequence[Instance], rows: pa.Table, induce: Inducer, sample_size: int, graded: bool
 ) -> Key:
     """Each word's senses are induced from its own instances. One with no evidence gets sense 0."""
-    evidence = Evidence.of(rows)
     hashes = np.array([text_hash(instance.text) for instance in instances], np.uint64)
-    keys = sample_keys(hashes, rows["start"].to_numpy())
-    words: dict[str, list[int]] = {}
-    for row in np.flatnonzero(evidence.annotated).tolist():
-        words.setdefault(instances[row].word, []).append(row)
+    words = np.unique([instance.word for instance in instances], return_inverse=True)[1]
+    own = np.flatnonzero(Evidence.of(rows).annotated)
+    own = own[np.argsort(words[own], kind="stable")]
+    places = np.unique(words[own], return_inverse=True)[1]
+    rows = rows.append_column("source", pa.array(hashes)).take(own)
+    rows = rows.append_column("place", pa.array(places))
+    keys = sample_keys(hashes[own], rows["start"].to_numpy())
 
-    labels: dict[int, Labels] = {}
-    for word, listed in words.items():
-        own = np.array(listed)
-        sample = own[smallest_keys(np.zeros_like(own), keys[own], sample_size)]
-        senses = [sense for sense, _ in induce(word, evidence[sample], hashes[sample])]
-        tags = assign(induce.method, senses, evidence[own])
-        labels |= {row: _labels(word, tags, place, graded) for place, row in enumerate(listed)}
+    table, _ = induce(rows.take(smallest_keys(places, keys, sample_size)))
+    senses = Senses.of(table, run_bounds(table["place"].to_numpy()))
+    tags = assign(induce.method, senses, Evidence.of(rows), places, weighed=True)
+    labels = {
+        row: _labels(instances[row].word, tags, place, graded)
+        for place, row in enumerate(own.tolist())
+    }
     return [
         Line(each.word, each.id, labels.get(row, [(f"{each.word}@0", None)]))
         for row, each in enumerate(instances)
@@ -43,7 +46,7 @@ def label(
 
 
 def _labels(word: str, tags: Tags, place: int, graded: bool) -> Labels:
-    weights = tags.weights[:, place]
+    weights = tags.weights[place]
     if not graded or not weights.any():
         return [(f"{word}@{tags.sense[place]}", None)]
     order = np.argsort(-weights, kind="stable")

@@ -7,9 +7,11 @@ from typing import Any, Self
 
 import duckdb
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from wsi_assets.store.outputs import Output
+from wsi_assets.store.sql import scratch_database
 from wsi_assets.store.tables import expand_ranges, run_bounds
 
 FILE = "index.duckdb"
@@ -22,7 +24,7 @@ def create_index(
         files = ", ".join(_literal(output / name) for output in outputs)
         return f"read_parquet([{files}], hive_partitioning = false)"
 
-    with duckdb.connect(config={"memory_limit": "3GB"}) as database:
+    with scratch_database(path.parent) as database:
         database.execute(
             f"""
             ATTACH {_literal(path)} AS written (BLOCK_SIZE 16384);
@@ -79,30 +81,28 @@ class Index:
     def _shards(self) -> list[tuple[str, str]]:
         return self.sql("SELECT corpus, substitutes FROM shards ORDER BY shard")
 
-    def lemmas_in(self, bucket: int) -> list[str]:
-        query = "SELECT DISTINCT lemma FROM ranges WHERE bucket = ? ORDER BY lemma"
-        return [lemma for (lemma,) in self.sql(query, bucket)]
+    def lemmas_in(self, bucket: int) -> pa.Array:
+        query = f"SELECT DISTINCT lemma FROM ranges WHERE bucket = {bucket:d} ORDER BY lemma"
+        return self._database.cursor().sql(query).to_arrow_table()["lemma"].combine_chunks()
+
+    def ranges(self, bucket: int, lemma: str | None = None) -> list[NDArray[np.int64]]:
+        """For one lemma or a whole bucket: shards, first rows, counts and lemmas, in file order.
+
+        A lemma is given as its place in `lemmas_in(bucket)`.
+        """
+        query = f"""
+            SELECT shard, first_row, count, dense_rank() OVER (ORDER BY lemma) - 1 AS place
+            FROM ranges WHERE bucket = {bucket:d} {"" if lemma is None else "AND lemma = ?"}
+            ORDER BY shard, first_row
+        """
+        found = self._database.cursor().execute(query, [] if lemma is None else [lemma])
+        return [np.asarray(column, np.int64) for column in found.fetchnumpy().values()]
 
     def rows(
         self, bucket: int, lemma: str | None = None
     ) -> Iterator[tuple[int, NDArray[np.int64], NDArray[np.int64]]]:
-        """For one lemma or a whole bucket: each shard, its rows, and each row's lemma.
-
-        A lemma is given as its place in `lemmas_in(bucket)`.
-        """
-        ranges = (
-            self._database.cursor()
-            .execute(
-                """
-                SELECT shard, first_row, count, dense_rank() OVER (ORDER BY lemma) - 1 AS place
-                FROM ranges WHERE bucket = $1 AND ($2 IS NULL OR lemma = $2)
-                ORDER BY shard, first_row
-                """,
-                [bucket, lemma],
-            )
-            .fetchnumpy()
-        )
-        shard, first_row, count, place = map(np.asarray, ranges.values())
+        """The same row by row: each shard, its rows, and each row's lemma."""
+        shard, first_row, count, place = self.ranges(bucket, lemma)
         bounds = run_bounds(shard)
         for span in map(slice, bounds, bounds[1:]):
             rows = expand_ranges(first_row[span], count[span])

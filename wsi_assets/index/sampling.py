@@ -1,7 +1,5 @@
 """Sampling each lemma's occurrences, the same way however the corpus is sharded or ordered."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
@@ -39,7 +37,7 @@ def smallest_keys(
     return order[np.arange(len(order)) - np.searchsorted(places, places) < size]
 
 
-def sample_bucket(index: Index, bucket: int, size: int) -> tuple[list[str], pa.Table | None]:
+def sample_bucket(index: Index, bucket: int, size: int) -> tuple[pa.Array, pa.Table]:
     """The bucket's lemmas, and up to `size` occurrences of each that have substitutes.
 
     The rows are sorted by `place`, which is their lemma's place in the list. Those from one
@@ -47,29 +45,30 @@ def sample_bucket(index: Index, bucket: int, size: int) -> tuple[list[str], pa.T
     """
     lemmas = index.lemmas_in(bucket)
     ceilings = np.full(len(lemmas), np.iinfo(np.uint64).max, np.uint64)
-    held: list[pa.Table] = []
-    for rows in _candidates(index, bucket, ceilings):
-        held.append(rows)
+    none = np.empty(0, np.int64)
+    held = [_keyed(index, 0, none, none)]
+    for shard, rows, places in index.rows(bucket):
+        table = _keyed(index, shard, rows, places)
+        annotated = tables.to_matrix(table["substitutes"])[:, 0] != tables.NO_SUBSTITUTE
+        held.append(table.filter(annotated & (table["key"].to_numpy() <= ceilings[places])))
         if sum(map(len, held[1:])) > _ROWS_BETWEEN_TRIMS:
             held = [_trimmed(held, size)]
             places = held[0]["place"].to_numpy()
             full = np.flatnonzero(np.bincount(places) == size)
             ceilings[full] = held[0]["key"].to_numpy()[np.searchsorted(places, full) + size - 1]
-    return lemmas, _trimmed(held, size) if held else None
+    return lemmas, _trimmed(held, size)
 
 
-def _candidates(index: Index, bucket: int, ceilings: NDArray[np.uint64]) -> Iterator[pa.Table]:
-    """Each shard's rows whose keys are low enough to enter the sample as it stands."""
-    for shard, rows, places in index.rows(bucket):
-        table = tables.read_rows(index.occurrences_file(shard), rows, without=["lemma", "length"])
-        passages = tables.read_table(index.passages_file(shard), ["hash", "offset"])
-        own = table["passage"].to_numpy()
-        keys = sample_keys(passages["hash"].to_numpy()[own], table["start"].to_numpy())
-        sources = shard << 32 | stretches(passages["offset"].to_numpy())[own]
-        table = table.append_column("source", pa.array(sources))
-        annotated = tables.to_matrix(table["substitutes"])[:, 0] != tables.NO_SUBSTITUTE
-        table = table.append_column("place", pa.array(places)).append_column("key", pa.array(keys))
-        yield table.filter(annotated & (keys <= ceilings[places]))
+def _keyed(
+    index: Index, shard: int, rows: NDArray[np.int64], places: NDArray[np.int64]
+) -> pa.Table:
+    table = tables.read_rows(index.occurrences_file(shard), rows, without=["lemma", "length"])
+    passages = tables.read_table(index.passages_file(shard), ["hash", "offset"])
+    own = table["passage"].to_numpy()
+    keys = sample_keys(passages["hash"].to_numpy()[own], table["start"].to_numpy())
+    sources = shard << 32 | stretches(passages["offset"].to_numpy())[own]
+    table = table.drop_columns(["passage", "start"]).append_column("source", pa.array(sources))
+    return table.append_column("place", pa.array(places)).append_column("key", pa.array(keys))
 
 
 def _trimmed(held: list[pa.Table], size: int) -> pa.Table:

@@ -23,6 +23,11 @@ def neighbours(result: Result, typed: str, limit: int) -> list[dict[str, Any]]:
         raise QueryError("The limit has to be at least 1.")
     token = vector_token(result, typed)
     if (row := result.vectors.row_of(token)) is None:
+        if result.vectors_are_behind:
+            raise QueryError(
+                f"{token} has no vector: it is too rare, or newer than the vectors. To retrain them"
+                f" now, set retrain_share = 0 and run: wsi run {result.name}"
+            )
         raise QueryError(
             f"{token} has no vector, since it occurs fewer than"
             f" {result.settings['vector_min_count']} times. To give it one, lower vector_min_count"

@@ -1,5 +1,6 @@
 """One published result, open for reading."""
 
+import sys
 from functools import cached_property
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from wsi_assets.errors import NotReadyError
 from wsi_assets.index.database import Index
 from wsi_assets.senses.inventory import Inventory
 from wsi_assets.store import tables
+from wsi_assets.store.outputs import Output
 from wsi_assets.store.snapshots import read_snapshot
 from wsi_assets.substitutes.lexicon import Lexicon
 from wsi_assets.tagging.text import TaggedShard
@@ -25,6 +27,12 @@ class Result:
             raise NotReadyError(f'Corpus "{name}" has no finished run yet. Run: wsi run {name}')
         self.settings = snapshot.settings
         self._outputs = snapshot.outputs
+        self._told: set[str] = set()
+
+    def tell_once(self, message: str) -> None:
+        if message not in self._told:
+            self._told.add(message)
+            print(message, file=sys.stderr)
 
     def folders(self, kind: str) -> list[Path]:
         if kind not in self._outputs:
@@ -61,6 +69,11 @@ class Result:
     def substitute_names(self) -> list[str]:
         path = self.folders("lexicon")[0] / "vocabulary.parquet"
         return tables.read_table(path, ["lemma"])["lemma"].to_pylist()
+
+    @property
+    def vectors_are_behind(self) -> bool:
+        output = Output.at(self.folders("sense_embeddings")[0])
+        return bool(output and output.manifest.details.get("behind"))
 
     @cached_property
     def vectors(self) -> Vectors:

@@ -1,5 +1,6 @@
 """Describing a word's senses: how common each is, its representatives, and examples."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ def sense_counts(result: Result, term: Term) -> dict[int, int]:
 
 def describe_senses(result: Result, word: str) -> list[dict[str, Any]]:
     term = parse_term(result, word)
-    senses = result.inventory.senses(term.lemma)
+    senses = result.inventory.representatives(term.lemma)
     if not senses:
         raise QueryError(
             f'"{term.lemma}" has no senses: the model cuts it into pieces, and the method'
@@ -42,8 +43,7 @@ def describe_senses(result: Result, word: str) -> list[dict[str, Any]]:
             "sense": f"{term.lemma}@{number}",
             "count": count,
             "representatives": [
-                result.substitute_names[each]
-                for each in senses[number].representatives[:REPRESENTATIVES]
+                result.substitute_names[each] for each in senses[number][:REPRESENTATIVES]
             ],
             "examples": _examples(result, term.lemma, candidates[number]),
         }
@@ -54,11 +54,11 @@ def describe_senses(result: Result, word: str) -> list[dict[str, Any]]:
 def _candidates(result: Result, term: Term, counts: dict[int, int]) -> dict[int, pa.Table]:
     """Occurrences of each sense, from as few shards as give enough of them all."""
     found: list[pa.Table] = []
-    seen = np.zeros(max(counts, default=0) + 1, int)
+    seen: Counter[int] = Counter()
     for shard in term.rows:
         rows = term.occurrences(result, shard).drop_null()
         found.append(rows.append_column("shard", pa.array(np.full(len(rows), shard))))
-        seen += np.bincount(rows["sense"], minlength=len(seen))
+        seen.update(rows["sense"].to_numpy().tolist())
         if all(seen[number] >= min(count, 10 * EXAMPLES) for number, count in counts.items()):
             break
     rows = pa.concat_tables(found)

@@ -54,15 +54,28 @@ def parse_term(result: Result, typed: str) -> Term:
     # A sense is written with its lemma, so aids@0 is the disease even though "aids" is a plural.
     for lemma in [fold(word), *spellings] if number else spellings:
         if lemma and (found := list(result.index.rows(tables.bucket_of(lemma), lemma))):
-            term = Term(lemma, int(number) if number else None, {s: rows for s, rows, _ in found})
-            if number and int(number) >= (count := len(result.inventory.senses(lemma))):
-                raise QueryError(
-                    f"There is no {lemma}@{int(number)}: the word has {count} sense"
-                    f"{'' if count == 1 else 's'}, numbered from 0. List them with:"
-                    f" wsi senses {result.name} {lemma}"
-                )
-            return term
+            sense = _standing_for(result, lemma, int(number)) if number else None
+            return Term(lemma, sense, {shard: rows for shard, rows, _ in found})
     raise _unknown(result, word)
+
+
+def _standing_for(result: Result, lemma: str, sense: int) -> int:
+    """The sense itself, or the successor of one that has been retired."""
+    if sense in (live := result.inventory.representatives(lemma)):
+        return sense
+    successors = result.inventory.successors(lemma)
+    if (successor := successors.get(sense)) is not None:
+        result.tell_once(f"{lemma}@{sense} is retired. Its successor is {lemma}@{successor}.")
+        return successor
+    cause = (
+        f"{lemma}@{sense} is retired, and its meaning has left the corpus."
+        if sense in successors
+        else f"There is no {lemma}@{sense}."
+    )
+    raise QueryError(
+        f"{cause} The word has {len(live)} sense{'' if len(live) == 1 else 's'}. List them with:"
+        f" wsi senses {result.name} {lemma}"
+    )
 
 
 def _unknown(result: Result, word: str) -> QueryError:

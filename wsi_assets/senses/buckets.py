@@ -1,61 +1,129 @@
 """Inducing the senses of one bucket of lemmas: the unit of work that runs in parallel."""
 
-from collections.abc import Iterator
+import zlib
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from wsi_assets.errors import StorageError
 from wsi_assets.index.database import Index
-from wsi_assets.index.sampling import sample_bucket
-from wsi_assets.senses.evidence import Evidence, Sense
-from wsi_assets.senses.inventory import write_senses
+from wsi_assets.index.sampling import sample_bucket, sample_keys
+from wsi_assets.senses import inventory, ledger
+from wsi_assets.senses.anchors import WORDS, Sample, lists_of, words_of
 from wsi_assets.senses.methods import Inducer
-from wsi_assets.store.outputs import Output, Report, produce
-from wsi_assets.store.tables import run_bounds
+from wsi_assets.senses.numbering import number
+from wsi_assets.store import tables
+from wsi_assets.store.atomic import draft_of
+from wsi_assets.store.outputs import Output, Report, folder_for, produce
 
 SENSE_BUCKETS = "sense_buckets"
 
 
-def induce_bucket(
-    root: Path, index: Path, bucket: int, induce: Inducer, inputs: dict[str, Any]
-) -> Output:
-    def write(folder: Path) -> Report:
-        table = write_senses(folder, _induce(root, index, bucket, induce, inputs["sample_size"]))
-        sense, sampled = table["sense"].to_numpy(), table["sampled"].to_numpy()
-        lemma = np.cumsum(sense == 0) - 1
-        judged = np.bincount(lemma, sampled) >= induce.min_occurrences
-        return Report(
-            counts={
-                "lemmas": len(judged),
-                "senses": len(sense),
-                "lemmas_judged": int(judged.sum()),
-                "senses_of_lemmas_judged": int(judged[lemma].sum()),
-                "lemmas_split": int((sense == 1).sum()),
-            },
-            details={"clearest_split": table["lemma"][_clearest(sense, sampled)].as_py()}
-            if (sense == 1).any()
-            else {},
+@dataclass(frozen=True)
+class Induction:
+    """What all the buckets of one `sense_clusters` output share."""
+
+    root: Path
+    index: Index
+    induce: Inducer
+    hashes: NDArray[np.uint16]
+    """Of each substitute's spelling."""
+    inputs: dict[str, Any]
+    head: ledger.Head | None
+
+    def bucket(self, bucket: int) -> Output:
+        inputs = self.inputs | {"bucket": bucket}
+        name = folder_for(self.root, SENSE_BUCKETS, inputs).name
+        return produce(self.root, SENSE_BUCKETS, inputs, lambda to: self._write(bucket, name, to))
+
+    def _write(self, bucket: int, name: str, folder: Path) -> Report:
+        fewest, size = self.induce.min_occurrences, self.inputs["sample_size"]
+        sample = Sample(*sample_bucket(self.index, bucket, size), size)
+        issued, earlier = self._earlier(bucket)
+        kept = sample.unchanged(issued, self.inputs["refresh_share"], fewest) & (len(earlier) > 0)
+
+        rows, own = ~kept[sample.places], np.full(len(sample.rows), -1)
+        senses, own[rows] = self.induce(sample.rows.filter(rows) if kept.any() else sample.rows)
+        numbered = number(senses, own, sample, issued, self.hashes, fewest)
+        places = senses["place"].to_numpy()
+        # Tags stand for as long as their lemma's stamp does. With one sense, only its id matters.
+        choice = np.bincount(places)[places] > 1
+        stamps = np.where(choice, zlib.crc32(name.encode()) | 1 << 31, numbered.ids.to_numpy())
+        columns = {"lemma": sample.lemmas.take(places), "sense": numbered.ids, "stamp": stamps}
+        columns |= {name: senses[name] for name in ("sampled", "representatives", "profile")}
+        unchanged = earlier.filter(np.append(kept, False)[sample.places_of(earlier)])
+        table = pa.concat_tables([pa.table(columns, tables.SENSES), unchanged]).sort_by("lemma")
+
+        retired = numbered.issued.filter(pc.equal(numbered.issued["state"], "retired"))
+        tables.write_table(folder / inventory.SENSES, table, 4096)
+        tables.write_table(folder / inventory.RETIRED, retired.select(inventory.RETIRED_COLUMNS))
+        tables.write_table(folder / ledger.CHANGES, numbered.changes[: None if self.head else 0])
+        with draft_of(ledger.ids_file(self.root, name)) as draft:
+            tables.write_table(draft, numbered.issued.sort_by("lemma"))
+        report = _report(table, sample, fewest, induced=len(np.unique(places)))
+        report.details["shards"] = self._stamps_by_shard(bucket, sample, table)
+        return report
+
+    def _earlier(self, bucket: int) -> tuple[pa.Table, pa.Table]:
+        """The issued ids; and the last senses, if they were made in the same way."""
+        nothing = tables.SENSES.empty_table()
+        if self.head is None:
+            return tables.ISSUED.empty_table(), nothing
+        output = Output.at(self.root / self.head.buckets[bucket])
+        alike = output and self.head.inputs["recipe"] == self.inputs["recipe"]
+        senses = tables.read_table(output / inventory.SENSES) if output else nothing
+        try:
+            issued = tables.read_table(ledger.ids_file(self.root, self.head.buckets[bucket]))
+        except (OSError, StorageError):
+            issued = self._recovered(output, senses)
+        return issued, senses if alike else nothing
+
+    def _recovered(self, output: Output | None, senses: pa.Table) -> pa.Table:
+        """Ids whose record is damaged, from the senses that bear them. Only words tie them now."""
+        retired = tables.read_table(output / inventory.RETIRED).to_pylist() if output else []
+        untied = {"state": "retired", "occurrences": 0, "anchors": [], "words": []}
+        live = {
+            "lemma": senses["lemma"],
+            "sense": senses["sense"],
+            "state": pa.repeat("live", len(senses)),
+            "successor": pa.nulls(len(senses), pa.int16()),
+            "occurrences": senses["sampled"].to_numpy().astype(np.float32),
+            "anchors": lists_of(np.empty(0, np.uint32), np.zeros(len(senses), int)),
+            "words": words_of(senses, self.hashes, WORDS),
+        }
+        gone = pa.Table.from_pylist([row | untied for row in retired], tables.ISSUED)
+        return pa.concat_tables([pa.table(live, tables.ISSUED), gone])
+
+    def _stamps_by_shard(self, bucket: int, sample: Sample, senses: pa.Table) -> dict[int, int]:
+        """A digest of the stamps of each shard's lemmas."""
+        stamps = np.zeros(len(sample.lemmas), np.uint64)
+        stamps[sample.places_of(senses)] = senses["stamp"].to_numpy()
+        shard, first_row, _, place = self.index.ranges(bucket)
+        marks = sample_keys(stamps[place] << np.uint64(32), first_row) * (stamps[place] > 0)
+        bounds = tables.run_bounds(shard)[:-1]
+        return dict(
+            zip(shard[bounds].tolist(), np.add.reduceat(marks, bounds).tolist(), strict=True)
         )
 
-    return produce(root, SENSE_BUCKETS, inputs | {"bucket": bucket}, write)
 
-
-def _clearest(sense: Any, sampled: Any) -> int:
-    """The row of the largest second sense."""
-    return int(np.argmax(sampled * (sense == 1)))
-
-
-def _induce(
-    root: Path, folder: Path, bucket: int, induce: Inducer, sample_size: int
-) -> Iterator[tuple[str, list[tuple[Sense, int]]]]:
-    with Index(root, folder) as index:
-        lemmas, sample = sample_bucket(index, bucket, sample_size)
-    if sample is None:
-        return
-    evidence, places = Evidence.of(sample), sample["place"].to_numpy()
-    sources = sample["source"].to_numpy()
-    bounds = run_bounds(places).tolist()
-    for rows in map(slice, bounds, bounds[1:]):
-        lemma = lemmas[places[rows.start]]
-        yield lemma, induce(lemma, evidence[rows], sources[rows])
+def _report(senses: pa.Table, sample: Sample, fewest: int, induced: int) -> Report:
+    places, sampled = sample.places_of(senses), senses["sampled"].to_numpy()
+    choices = np.bincount(places, minlength=len(sample.lemmas))
+    judged = sample.counts >= fewest
+    later = sampled * (np.diff(places, prepend=-1) == 0)
+    return Report(
+        counts={
+            "lemmas": int((choices > 0).sum()),
+            "senses": len(senses),
+            "lemmas_induced": induced,
+            "lemmas_judged": int(judged.sum()),
+            "senses_of_lemmas_judged": int(choices[judged].sum()),
+            "lemmas_split": int((choices > 1).sum()),
+        },
+        details={"clearest_split": senses["lemma"][later.argmax()].as_py()} if later.any() else {},
+    )

@@ -2,44 +2,58 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
 
-from wsi_assets.senses.evidence import Evidence
-from wsi_assets.senses.merging import Groups, membership, merged, renumbered
+from wsi_assets.compiled import compiled
+from wsi_assets.senses.evidence import Floats, Ints
+from wsi_assets.senses.merging import Groups, merge
+from wsi_assets.senses.nodes import renumber
 from wsi_assets.senses.profiles import PRIOR
-from wsi_assets.senses.similarity import Floats, Scale, case_agreement, similarities
+from wsi_assets.senses.similarity import Scale, case_agreement
+from wsi_assets.senses.ward import ward
 
 OCCURRENCES_PER_SEED = 5
 MOST_SEEDS = 24
 
 
-def group(sample: Evidence, sources: NDArray[np.integer], scale: Scale) -> Groups:
-    """Each occurrence's group, numbered from 0."""
-    cosines, case = similarities(sample), sample.letter_case
-    pairs = squareform(cosines * case_agreement(case, case), checks=False)
-    tree = linkage(np.sqrt(np.maximum(0, 2 - 2 * pairs)), "ward")
-    seeds = min(MOST_SEEDS, max(2, len(sample) // OCCURRENCES_PER_SEED))
-    groups = fcluster(tree, seeds, "maxclust").astype(np.intp) - 1
-
-    # Uses in one document are also alike for its topic, which would give each document a sense.
-    sources = np.unique(sources, return_inverse=True)[1]
-    discount = np.float32(scale.any_sense / scale.same_sense)
-    beyond_topic = np.where(sources == sources[:, None], cosines * discount, cosines)
-    np.fill_diagonal(beyond_topic, 0)
+@compiled
+def group(cosines: Floats, case: NDArray[np.int8], sources: Ints, scale: Scale) -> Groups:
+    """Each occurrence's group, numbered from 0. `sources` are below the number of occurrences."""
+    distances = np.empty_like(cosines)
+    for row in range(len(case)):
+        apart, alike = distances[row], cosines[row]
+        for i in range(len(case)):
+            apart[i] = np.float32(2) * abs(
+                np.float32(1) - alike[i] * case_agreement(case[row], case[i])
+            )
+    groups = ward(distances, min(MOST_SEEDS, max(2, len(case) // OCCURRENCES_PER_SEED)))
     for _ in range(2):
-        groups = merged(beyond_topic, case, sources, groups, scale)
-        if not groups.any():
+        count = merge(cosines, case, sources, groups, scale)
+        if count == 1:
             break
         for _ in range(2):
-            groups = _reassigned(cosines, case, groups)
+            count = _reassign(cosines, case, groups, count)
     return groups
 
 
-def _reassigned(cosines: Floats, case: NDArray[np.int8], groups: Groups) -> Groups:
+@compiled
+def _reassign(cosines: Floats, case: NDArray[np.int8], groups: Groups, count: int) -> int:
     """Move each occurrence to the group that fits it best, as tagging will."""
-    members = membership(groups)
-    sizes, totals = members.sum(1), members @ cosines
-    fit = totals / np.sqrt((totals * members).sum(1))[:, None]
-    fit *= case_agreement(members @ case / sizes, case)
-    return renumbered((fit + PRIOR * np.log(sizes)[:, None]).argmax(0))
+    totals = np.zeros((count, len(groups)), np.float32)
+    sizes, cases, within = np.zeros(count), np.zeros(count), np.zeros(count)
+    for row in range(len(groups)):
+        total, alike = totals[groups[row]], cosines[row]
+        for i in range(len(groups)):
+            total[i] += alike[i]
+    for row in range(len(groups)):
+        sizes[groups[row]] += 1
+        cases[groups[row]] += case[row]
+        within[groups[row]] += totals[groups[row], row]
+    best = np.full(len(groups), -np.inf)
+    for own in range(count):
+        norm, mean_case = np.sqrt(within[own]), cases[own] / sizes[own]
+        prior = PRIOR * np.log(sizes[own])
+        for row in range(len(groups)):
+            fit = totals[own, row] / norm * case_agreement(mean_case, case[row]) + prior
+            if fit > best[row]:
+                best[row], groups[row] = fit, own
+    return renumber(groups)

@@ -6,9 +6,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wsi_assets.senses.similarity import Floats, Scale, case_agreement
+from wsi_assets.compiled import compiled
+from wsi_assets.senses.evidence import Floats, Ints
+from wsi_assets.senses.nodes import renumber
+from wsi_assets.senses.similarity import Scale, case_agreement
 
-Groups = NDArray[np.intp]
+Groups = NDArray[np.int32]
 
 REACH = 0.54
 """Groups merge if they are closer than this share of the model's usual distance."""
@@ -28,78 +31,111 @@ MIDDLING_SAMPLE = 100
 FULL_SAMPLE = 1000
 
 
-def membership(groups: Groups) -> Floats:
-    """(groups, occurrences) ones and zeros."""
-    return (groups == np.arange(groups.max() + 1)[:, None]).astype(np.float32)
-
-
-def renumbered(groups: Groups) -> Groups:
-    return (np.cumsum(np.bincount(groups) > 0) - 1)[groups]
-
-
-def merged(
-    cosines: Floats, case: NDArray[np.int8], sources: Groups, groups: Groups, scale: Scale
-) -> Groups:
+@compiled
+def merge(
+    cosines: Floats, case: NDArray[np.int8], sources: Ints, groups: Groups, scale: Scale
+) -> int:
     """Merge the closest two groups while they are in reach, and fold in any that are too small.
 
-    `cosines` is (occurrences, occurrences), with zeros on its diagonal.
+    `groups` is changed in place. Returns how many are left.
     """
-    members = membership(groups)
-    sums, sizes, cases = members @ cosines @ members.T, members.sum(1), members @ case
-    # Opening a sentence changes a word's states but not its meaning, so such uses found no sense.
-    founders = members @ (case != 0)
-    seen_in = np.zeros((len(sizes), sources.max() + 1), bool)
-    seen_in[groups, sources] = True
+    count = renumber(groups)
+    sums = _sums_beyond_topic(cosines, sources, groups, count, scale)
+    sizes, cases, founders = np.zeros(count), np.zeros(count), np.zeros(count)
+    seen_in = np.zeros((count, len(groups)), np.uint8)
+    for row in range(len(groups)):
+        sizes[groups[row]] += 1
+        cases[groups[row]] += case[row]
+        # Opening a sentence changes a word's states but not its meaning, so it founds no sense.
+        founders[groups[row]] += case[row] != 0
+        seen_in[groups[row], sources[row]] = 1
 
-    owner = np.arange(len(sizes))
-    alive = owner.copy()
-    while len(alive) > 1:
-        size = sizes[alive]
-        mean_case = cases[alive] / size
-        cosine, tightness = _centre_cosines(sums[alive][:, alive], size, scale)
-        distance = 1 - cosine * case_agreement(mean_case, mean_case)
-        slack = _reach(tightness, size, mean_case, seen_in[alive].sum(1), scale) - distance
-        np.fill_diagonal(slack, -np.inf)
-        first, second = divmod(slack.argmax(), len(alive))
-        if slack[first, second] < 0:
-            first = founders[alive].argmin()
-            if founders[alive[first]] >= max(2, SMALLEST_SHARE * len(groups)):
+    for _ in range(count - 1):
+        slack = _slack(sums, sizes, cases, seen_in, scale)
+        kept = gone = weakest = 0
+        for one in range(count):
+            if sizes[one] and (not sizes[weakest] or founders[one] < founders[weakest]):
+                weakest = one
+            for other in range(one):
+                if slack[one, other] > slack[kept, gone]:
+                    kept, gone = one, other
+        if slack[kept, gone] < 0:
+            if founders[weakest] >= max(2, SMALLEST_SHARE * len(groups)):
                 break
-            second = slack[first].argmax()
-        kept, gone = alive[first], alive[second]
-        for totals in (sums, sums.T, sizes, cases, founders, seen_in):
+            kept = gone = weakest
+            for other in range(count):
+                kept = other if slack[gone, other] > slack[gone, kept] else kept
+        for other in range(count):
+            sums[kept, other] += sums[gone, other]
+        for other in range(count):
+            sums[other, kept] += sums[other, gone]
+        for totals in (sizes, cases, founders):
             totals[kept] += totals[gone]
-        owner[owner == gone] = kept
-        alive = alive[alive != gone]
-    return renumbered(owner[groups])
+        sizes[gone] = 0
+        for row in range(len(groups)):
+            seen_in[kept, row] |= seen_in[gone, row]
+            groups[row] = kept if groups[row] == gone else groups[row]
+    return renumber(groups)
 
 
-def _centre_cosines(sums: Floats, sizes: Floats, scale: Scale) -> tuple[Floats, Floats]:
-    """For each pair of groups: the cosine of their true centres, and the similarity within them.
+@compiled
+def _sums_beyond_topic(
+    cosines: Floats, sources: Ints, groups: Groups, count: int, scale: Scale
+) -> NDArray[np.float64]:
+    """The summed similarities between each two groups, of pairs of different occurrences."""
+    # Uses in one document are also alike for its topic, which would give each document a sense.
+    discount = np.float32(scale.any_sense / scale.same_sense)
+    totals, sums = np.zeros((count, len(groups)), np.float32), np.zeros((count, count))
+    for row in range(len(groups)):
+        total, alike, source = totals[groups[row]], cosines[row], sources[row]
+        for i in range(len(groups)):
+            total[i] += alike[i] * (discount if sources[i] == source else np.float32(1))
+        total[row] -= discount
+    for group in range(count):
+        for row in range(len(groups)):
+            sums[group, groups[row]] += totals[group, row]
+    return sums
 
-    The mean similarity between two groups, over that within them, estimates the cosine whatever
-    their sizes. The cosine of their sample means would grow with size.
-    """
-    pairs = sizes * (sizes - 1)
-    within = np.where(pairs, sums.diagonal() / np.maximum(1, pairs), scale.any_sense)
-    root = np.sqrt(np.maximum(within, 0.05))
-    tightness = np.outer(root, root)
-    return sums / np.outer(sizes, sizes) / tightness, tightness
 
-
-def _reach(
-    tightness: Floats, sizes: Floats, cases: Floats, sources: NDArray[np.integer], scale: Scale
-) -> Floats:
-    """How far apart each pair of groups can lie and still be one sense."""
-    sample = sizes.sum()
+@compiled
+def _slack(
+    sums: NDArray[np.float64],
+    sizes: NDArray[np.float64],
+    cases: NDArray[np.float64],
+    seen_in: NDArray[np.uint8],
+    scale: Scale,
+) -> NDArray[np.float64]:
+    """For each two groups: how far apart they can lie and be one sense, less how far they do."""
+    count, sample = seen_in.shape
+    roots, doubts, common_share = np.zeros(count), np.zeros(count), 1.0
+    for group in range(count):
+        size = sizes[group]
+        if size:
+            within = sums[group, group] / (size * (size - 1)) if size > 1 else scale.any_sense
+            roots[group], sources = np.sqrt(max(within, 0.05)), 0
+            for source in range(sample):
+                sources += seen_in[group, source]
+            rarity = max(0.0, np.log(RARE_SHARE * sample / size))
+            doubts[group] = FOR_FEW_SOURCES / sources + FOR_RARITY * rarity
+            common_share -= max(0.0, cases[group]) / sample
     growth = np.log(min(sample, FULL_SAMPLE) / MIDDLING_SAMPLE)
-    doubt = FOR_FEW_SOURCES / sources + FOR_RARITY * np.log(RARE_SHARE * sample / sizes).clip(0)
-    names = cases.clip(0)
-    common_share = 1 - names @ sizes / sample
-    return (
-        REACH * scale.usual_distance
-        + FOR_TIGHTNESS * (tightness - USUAL_TIGHTNESS * scale.same_sense)
-        + np.maximum.outer(doubt, doubt)
-        + FOR_NAMES * common_share * np.outer(names, names)
-        + max(FOR_LARGE_SAMPLE * growth, -FOR_SMALL_SAMPLE * growth)
-    )
+    usual_distance = 1 - scale.any_sense / scale.same_sense
+    reach = REACH * usual_distance + max(FOR_LARGE_SAMPLE * growth, -FOR_SMALL_SAMPLE * growth)
+
+    slack = np.full((count, count), -np.inf)
+    for one in range(count):
+        for other in range(one):
+            if sizes[one] > 0 and sizes[other] > 0:
+                # The mean similarity between two groups, over that within them, estimates the
+                # cosine of their true centres. That of their sample means would grow with size.
+                tightness = roots[one] * roots[other]
+                cosine = sums[one, other] / (sizes[one] * sizes[other] * tightness)
+                mine, theirs = cases[one] / sizes[one], cases[other] / sizes[other]
+                slack[one, other] = slack[other, one] = (
+                    reach
+                    + FOR_TIGHTNESS * (tightness - USUAL_TIGHTNESS * scale.same_sense)
+                    + max(doubts[one], doubts[other])
+                    + FOR_NAMES * common_share * max(0.0, mine) * max(0.0, theirs)
+                    - (1 - cosine * case_agreement(mine, theirs))
+                )
+    return slack

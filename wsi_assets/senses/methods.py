@@ -1,28 +1,39 @@
 """The one way in to each method, for corpus runs, new text and evaluation alike."""
 
-import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
+import pyarrow as pa
 
 from wsi_assets.config import Settings
 from wsi_assets.senses import paper, refined
-from wsi_assets.senses.evidence import Evidence, Sense, Tags
+from wsi_assets.senses.evidence import Evidence, Ints, Senses, Tags
+from wsi_assets.senses.nodes import empty_slots
+from wsi_assets.senses.scale import measure_scale
 from wsi_assets.senses.similarity import Scale
-from wsi_assets.store.tables import read_table
-
-_ASSIGN = {"paper": paper.assign, "refined": refined.assign}
-_REPRESENTATIVES_OF_RARE_LEMMAS = 10
+from wsi_assets.store.tables import read_table, run_bounds
+from wsi_assets.substitutes.sketches import DECODED
 
 
-def assign(method: str, senses: Sequence[Sense], occurrences: Evidence) -> Tags:
-    if len(senses) == 1:
-        return Tags(np.zeros(len(occurrences), np.int16), np.ones((1, len(occurrences))))
-    return _ASSIGN[method](senses, occurrences)
+def assign(
+    method: str, senses: Senses, occurrences: Evidence, lemmas: Ints, weighed: bool = False
+) -> Tags:
+    """`lemmas` gives each occurrence's lemma in `senses`, or -1. Equal ones should lie together."""
+    bounds, choices = run_bounds(lemmas), np.diff(senses.first)
+    runs = np.column_stack([bounds[:-1], bounds[1:], lemmas[bounds[:-1]]])
+    runs = runs[runs[:, 2] >= 0]
+    runs = runs[choices[runs[:, 2]] > 1]
+    weights = np.zeros((len(lemmas), choices.max(initial=1) if weighed else 0), np.float32)
+    weights[:, :1] = 1
+    tags = Tags(np.zeros(len(lemmas), np.int16), np.ones(len(lemmas), np.float32), weights)
+    slots = empty_slots(occurrences.substitutes)
+    if method == "paper":
+        paper.assign(senses, occurrences, runs, slots, tags)
+    else:
+        refined.assign(senses, occurrences, runs, slots, tags, DECODED)
+    return tags
 
 
 @dataclass(frozen=True)
@@ -35,32 +46,42 @@ class Inducer:
     def of(cls, settings: Settings, calibration: Path | None) -> Self:
         scale = None
         if calibration and settings.method == "refined":
-            scale = Scale.measure(read_table(calibration / "occurrences.parquet"))
+            scale = measure_scale(read_table(calibration / "occurrences.parquet"))
         return cls(settings.method, settings.min_occurrences, scale)
 
-    def __call__(
-        self, lemma: str, sample: Evidence, sources: NDArray[np.integer]
-    ) -> list[tuple[Sense, int]]:
-        """The lemma's senses and how many of the sample each one gets, commonest first.
+    def __call__(self, samples: pa.Table) -> tuple[pa.Table, Ints]:
+        """The senses of some lemmas, and each occurrence's row among them (-1 if none fits it).
 
-        Occurrences from the same stretch of a document have the same number in `sources`.
+        `samples` has the evidence, sorted by its lemma's `place`. Occurrences from one stretch of
+        a document have the same `source`. The senses come as in `Senses.table`, commonest first,
+        with how many of the samples each one gets as `sampled`.
         """
-        if len(sample) < self.min_occurrences:
-            return [(_only_sense(sample), len(sample))]
+        evidence, places = Evidence.of(samples), samples["place"].to_numpy()
+        rows = run_bounds(places)
+        lemmas = np.repeat(np.arange(len(rows) - 1), np.diff(rows))
+        shared = (evidence, rows, self.min_occurrences, empty_slots(evidence.substitutes))
         if self.scale:
-            senses = refined.induce(sample, sources, self.scale)
+            sources = _numbered_in_each_lemma(samples["source"], lemmas, rows)
+            senses = refined.induce(*shared, sources, self.scale, DECODED)
         else:
-            senses = paper.induce(sample, zlib.crc32(lemma.encode()))
-        tags = assign(self.method, senses, sample)
-        # An occurrence that matches no sense says nothing about which is the commonest.
-        counts = np.bincount(tags.sense[tags.confidence > 0], minlength=len(senses))
-        order = np.argsort(-counts, kind="stable")
-        return [(senses[each], int(counts[each])) for each in order if counts[each]]
+            senses = paper.induce(*shared)
+
+        table = senses.table()
+        tags = assign(self.method, Senses.of(table, senses.first), evidence, lemmas)
+        own, fits = senses.first[lemmas] + tags.sense, tags.confidence > 0
+        counts, lemma = np.bincount(own[fits], minlength=len(table)), table["place"].to_numpy()
+        order = np.lexsort((-counts, lemma))
+        order = order[counts[order] > 0]
+        moved_to = np.full(len(table), -1)
+        moved_to[order] = np.arange(len(order))
+        table = table.set_column(0, "place", pa.array(places[rows[lemma]]))
+        table = table.append_column("sampled", pa.array(counts.astype(np.uint32)))
+        return table.take(order), np.where(fits, moved_to[own], -1)
 
 
-def _only_sense(sample: Evidence) -> Sense:
-    """One sense, for a lemma too rare to judge. Ties in frequency go to the better rank."""
-    if len(sample) == 1:
-        return Sense(sample.substitutes[0, :_REPRESENTATIVES_OF_RARE_LEMMAS])
-    ids, first, counts = np.unique(sample.substitutes.T, return_index=True, return_counts=True)
-    return Sense(ids[np.lexsort((first, -counts))[:_REPRESENTATIVES_OF_RARE_LEMMAS]])
+def _numbered_in_each_lemma(sources: pa.ChunkedArray, lemmas: Ints, rows: Ints) -> Ints:
+    def by_appearance(values: pa.Array) -> Ints:
+        return values.dictionary_encode().indices.to_numpy().astype(np.int64)
+
+    numbers = by_appearance(pa.array(lemmas << 32 | by_appearance(sources.combine_chunks())))
+    return numbers - numbers[rows[lemmas]]

@@ -1,57 +1,22 @@
-"""How alike two occurrences of a lemma are, and what counts as alike for a given model."""
+"""How alike two occurrences of a lemma are."""
 
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
-from wsi_assets.senses.evidence import Evidence
-from wsi_assets.store.tables import run_bounds
-from wsi_assets.substitutes.sketches import directions
-
-Floats = NDArray[np.float32]
+from wsi_assets.compiled import compiled
+from wsi_assets.senses.evidence import Floats
 
 SUBSTITUTE_SHARE = 0.3
 """Of the similarity. The rest is the cosine of the sketches."""
 NAME_PENALTY = 0.15
 """The share of their similarity that a name and a lower-case word lose."""
 
-
-def rank_weights(k: int) -> Floats:
-    """What each of an occurrence's substitutes counts for, best first."""
-    weights = (np.arange(k, dtype=np.float32) + 2) ** -0.5
-    return weights / np.linalg.norm(weights)
+_DENSE_SHARE = 0.1
 
 
-def similarities(sample: Evidence) -> Floats:
-    """(occurrences, occurrences) cosines, of the sketches and the substitutes together."""
-    rows, k = sample.substitutes.shape
-    _, ids, counts = np.unique(sample.substitutes, return_inverse=True, return_counts=True)
-    # A substitute that appears once links nothing. All such go to column 0, which is dropped.
-    columns = np.where(counts > 1, np.cumsum(counts > 1), 0)
-    bags = np.zeros((rows, columns.max() + 1), np.float32)
-    np.put_along_axis(bags, columns[ids.reshape(rows, k)], rank_weights(k), 1)
-    points = np.hstack(
-        [
-            directions(sample.sketches) * (1 - SUBSTITUTE_SHARE) ** 0.5,
-            bags[:, 1:] * SUBSTITUTE_SHARE**0.5,
-        ]
-    )
-    cosines = points @ points.T
-    np.fill_diagonal(cosines, 1)
-    return cosines
-
-
-def case_agreement(first: NDArray[np.number], second: NDArray[np.number]) -> Floats:
-    """The factor on each pair's similarity, given their (mean) letter cases."""
-    clash = np.minimum(0, np.multiply.outer(first, second, dtype=np.float32))
-    return 1 + NAME_PENALTY * clash
-
-
-@dataclass(frozen=True)
-class Scale:
+class Scale(NamedTuple):
     """A model's typical similarities, measured with no labels on its calibration text."""
 
     same_sense: float
@@ -59,24 +24,77 @@ class Scale:
     any_sense: float
     """Between uses of a lemma in different documents."""
 
-    @property
-    def usual_distance(self) -> float:
-        """1 less the cosine between the senses of two unrelated uses of a lemma."""
-        return 1 - self.any_sense / self.same_sense
 
-    @classmethod
-    def measure(cls, calibration: pa.Table) -> Self:
-        rows = calibration.sort_by("lemma")
-        evidence, documents = Evidence.of(rows), rows["passage"].to_numpy()
-        bounds = run_bounds(rows["lemma"].combine_chunks().dictionary_encode().indices.to_numpy())
-        pairs = []
-        for own in map(slice, bounds, bounds[1:]):
-            if (count := own.stop - own.start) > 1:
-                first, second = np.triu_indices(count, 1)
-                together = documents[own][first] == documents[own][second]
-                # Frequent lemmas have most of the pairs, and would drown out the others.
-                weights = np.full(len(first), 1 / count)
-                pairs.append([similarities(evidence[own])[first, second], together, weights])
-        cosines, together, weights = np.hstack(pairs)
-        same, other = (np.average(cosines, weights=weights * m) for m in (together, 1 - together))
-        return cls(float(same), float(other))
+@compiled
+def rank_weights(k: int) -> Floats:
+    """What each of an occurrence's substitutes counts for, best first."""
+    weights, total = np.empty(k, np.float32), 0.0
+    for rank in range(k):
+        total += 1 / (rank + 2)
+    for rank in range(k):
+        weights[rank] = np.sqrt(1 / (rank + 2) / total)
+    return weights
+
+
+@compiled
+def case_agreement(first: float, second: float) -> np.float32:
+    """The factor on a pair's similarity, given their (mean) letter cases."""
+    clash = np.float32(first) * np.float32(second)
+    return np.float32(1) + np.float32(NAME_PENALTY) * (clash if clash < 0 else np.float32(0))
+
+
+@compiled
+def directions(sketches: NDArray[np.uint8], decoded: Floats) -> Floats:
+    """(occurrences, 160) unit vectors. `decoded` has the four coordinates of each byte."""
+    points = np.empty((len(sketches), sketches.shape[1] * 4), np.float32)
+    # As complex numbers, four coordinates move in one instruction.
+    fours, table = points.view(np.complex128), decoded.view(np.complex128)
+    for row in range(len(points)):
+        for byte in range(sketches.shape[1]):
+            fours[row, byte] = table[sketches[row, byte], 0]
+        point, total = points[row], np.float32(0)
+        for i in range(len(point)):
+            total += point[i] * point[i]
+        shrink = np.float32(1) / np.sqrt(total)
+        for i in range(len(point)):
+            point[i] *= shrink
+    return points
+
+
+@compiled
+def similarities(points: Floats, nodes: NDArray[np.int32], counts: NDArray[np.int32]) -> Floats:
+    """(occurrences, occurrences) cosines, of the sketches and the substitutes together."""
+    rows, k = nodes.shape
+    ranks, width = rank_weights(k), points.shape[1]
+    # Common substitutes join the matrix product. The others link few pairs, one at a time.
+    columns = np.zeros(len(counts), np.int32)
+    for node in range(len(counts)):
+        if counts[node] > 4 + _DENSE_SHARE * rows:
+            columns[node] = width
+            width += 1
+    joined = np.zeros((rows, width), np.float32)
+    for row in range(rows):
+        for i in range(points.shape[1]):
+            joined[row, i] = points[row, i] * np.float32(np.sqrt(1 - SUBSTITUTE_SHARE))
+        for rank in range(k):
+            if columns[nodes[row, rank]]:
+                joined[row, columns[nodes[row, rank]]] = ranks[rank] * np.sqrt(SUBSTITUTE_SHARE)
+    cosines = joined @ joined.T
+
+    ends = np.zeros(len(counts), np.int32)
+    for node in range(1, len(counts)):
+        ends[node] = ends[node - 1] + counts[node - 1]
+    holders, weights = np.empty(nodes.size, np.int32), np.empty(nodes.size, np.float32)
+    for row in range(rows):
+        for rank in range(k):
+            node = nodes[row, rank]
+            holders[ends[node]], weights[ends[node]] = row, ranks[rank] * SUBSTITUTE_SHARE
+            ends[node] += 1
+    for row in range(rows):
+        for rank in range(k):
+            node = nodes[row, rank]
+            if not columns[node]:
+                for held in range(ends[node] - counts[node], ends[node]):
+                    cosines[row, holders[held]] += ranks[rank] * weights[held]
+        cosines[row, row] = 1
+    return cosines

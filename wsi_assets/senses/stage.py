@@ -5,39 +5,60 @@ from typing import Any
 
 from wsi_assets import progress
 from wsi_assets.index.stage import INVERTED_INDEX
-from wsi_assets.parallel import in_processes
+from wsi_assets.parallel import in_threads
+from wsi_assets.senses import ledger
 from wsi_assets.store.outputs import Output, Report, fingerprint, total
 from wsi_assets.store.stages import Build, Stage
-from wsi_assets.substitutes.stage import calibration, prepared
+from wsi_assets.substitutes.stage import annotation, calibration, prepared
 
 _MOST_SENSES_PER_LEMMA = 12
+_CHANGES_SHOWN = 8
 
 
 def _inputs(build: Build, _: int) -> dict[str, Any]:
+    """Senses also depend on the ids issued before them, so any change starts a new refresh."""
     settings = build.settings.only("method", "sample_size", "min_occurrences")
-    return {"version": 1, "index": build.require(INVERTED_INDEX).version, **settings}
+    wanted = {
+        "index": build.require(INVERTED_INDEX).version,
+        "recipe": fingerprint([{"version": 1}, annotation(build, 0), settings]),
+        **build.settings.only("sample_size", "refresh_share"),
+    }
+    head = ledger.read_head(build.root)
+    if head is None:
+        return wanted | {"refresh": 0}
+    if wanted.items() <= head.inputs.items() and Output.whole(build.root / head.key):
+        return head.inputs
+    return wanted | {"refresh": head.inputs["refresh"] + 1, "after": head.key}
 
 
 def _write(build: Build, _: int, folder: Path) -> Report:
-    from wsi_assets.senses.buckets import induce_bucket
+    from wsi_assets.index.database import Index
+    from wsi_assets.senses.anchors import word_hashes
+    from wsi_assets.senses.buckets import Induction
     from wsi_assets.senses.methods import Inducer
-    from wsi_assets.store.tables import BUCKETS
+    from wsi_assets.store.tables import BUCKETS, read_table
 
-    index, inputs = build.require(INVERTED_INDEX), _inputs(build, 0)
-    calibrated = calibration(build)
+    names = read_table(prepared(build) / "vocabulary.parquet", ["lemma"])["lemma"].to_pylist()
+    calibrated, head = calibration(build), ledger.read_head(build.root)
     induce = Inducer.of(build.settings, calibrated.folder if calibrated else None)
-    calls = [(build.root, index.folder, each, induce, inputs) for each in range(BUCKETS)]
-    large = index.manifest.counts["occurrences"] > 100_000
     buckets = []
-    with progress.bar("sense_clusters", BUCKETS, "buckets") as advance:
-        for bucket in in_processes(induce_bucket, calls, worthwhile=large):
+    with (
+        Index(build.root, build.require(INVERTED_INDEX).folder) as index,
+        progress.bar("sense_clusters", BUCKETS, "buckets") as advance,
+    ):
+        induction = Induction(
+            build.root, index, induce, word_hashes(names), _inputs(build, 0), head
+        )
+        for bucket in in_threads(induction.bucket, range(BUCKETS)):
             buckets.append(bucket)
             advance(1)
 
     counts = total(bucket.manifest.counts for bucket in buckets)
     mean = counts.pop("senses_of_lemmas_judged") / max(1, counts["lemmas_judged"])
+    stamps = total(bucket.manifest.details["shards"] for bucket in buckets)
+    changed, notes = _gather_changes(buckets, folder)
     return Report(
-        counts=counts,
+        counts=counts | changed,
         checks={
             "senses_per_lemma_is_plausible": (
                 1 < mean <= _MOST_SENSES_PER_LEMMA,
@@ -48,27 +69,49 @@ def _write(build: Build, _: int, folder: Path) -> Report:
                 " sense. Add more text",
             )
         },
-        preview=_preview(build, buckets),
-        details={"method": build.settings.method, "senses_per_lemma_judged": round(mean, 2)},
+        notes=notes,
+        preview=_preview(buckets, names),
+        details={
+            "method": build.settings.method,
+            "senses_per_lemma_judged": round(mean, 2),
+            "shards": [fingerprint(stamps.get(str(n), 0)) for n in range(build.settings.shards)],
+        },
         parts=[bucket.key for bucket in buckets],
         version=fingerprint([bucket.version for bucket in buckets]),
     )
 
 
-def _preview(build: Build, buckets: list[Output]) -> list[dict[str, Any]]:
-    from wsi_assets.senses.inventory import Inventory
-    from wsi_assets.substitutes.vocabulary import Vocabulary
+def _gather_changes(buckets: list[Output], folder: Path) -> tuple[dict[str, int], list[str]]:
+    """Write the changes, largest first. Returns their counts, and a line about each kind."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
 
-    names = Vocabulary.load(prepared(build) / "vocabulary.parquet").lemmas
+    from wsi_assets.store.tables import read_table, write_table
+
+    changes = pa.concat_tables(read_table(bucket / ledger.CHANGES) for bucket in buckets)
+    changes = changes.sort_by([("occurrences", "descending")])
+    write_table(folder / ledger.CHANGES, changes)
+    counts, notes = {}, []
+    for kind, link in {"appeared": "", "split": "from", "merged": "into", "went": ""}.items():
+        if rows := changes.filter(pc.equal(changes["change"], kind)):
+            shown = [
+                f"{row['lemma']}@{row['sense']}" + (link and f" {link} @{row['other']}")
+                for row in rows[:_CHANGES_SHOWN].to_pylist()
+            ]
+            counts[f"senses_{kind}"] = len(rows)
+            notes.append(f"{kind}: {', '.join(shown)}{', …' * (len(rows) > len(shown))}")
+    return counts, notes
+
+
+def _preview(buckets: list[Output], names: list[str]) -> list[dict[str, Any]]:
+    from wsi_assets.senses.inventory import Inventory
+
     inventory = Inventory([bucket.folder for bucket in buckets])
     lemmas = [lemma for b in buckets if (lemma := b.manifest.details.get("clearest_split"))]
     return [
-        {
-            "sense": f"{lemma}@{number}",
-            "representatives": ", ".join(names[each] for each in sense.representatives[:8]),
-        }
+        {"sense": f"{lemma}@{sense}", "representatives": ", ".join(names[n] for n in ids[:8])}
         for lemma in lemmas[:4]
-        for number, sense in enumerate(inventory.senses(lemma))
+        for sense, ids in inventory.representatives(lemma).items()
     ]
 
 
@@ -83,4 +126,5 @@ SENSE_CLUSTERS = Stage(
             f"Frequent lemmas average more than 1 sense and at most {_MOST_SENSES_PER_LEMMA}."
         )
     },
+    finish=lambda build, output: ledger.advance(build.root, output),
 )

@@ -6,7 +6,7 @@ import shutil
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ _ABANDONED_AFTER_SECONDS = 7 * 24 * 3600
 def draft_of(target: Path) -> Iterator[Path]:
     """Yield an unused path beside `target`; the file or folder made there becomes `target`."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f"{DRAFT_PREFIX}{process_mark()}-{uuid.uuid4().hex[:8]}-{target.name}")
+    draft = _beside(target)
     try:
         yield draft
         for file in draft.iterdir() if draft.is_dir() else [draft]:
@@ -45,6 +45,18 @@ def is_abandoned_draft(path: Path) -> bool:
         return False
     mark = path.name.removeprefix(DRAFT_PREFIX).partition("-")[0]
     return has_died(mark, touched) or time.time() - touched > _ABANDONED_AFTER_SECONDS
+
+
+def discard(folder: Path) -> None:
+    """Remove an output so that no one finds half of it, even after a kill."""
+    aside = _beside(folder)
+    with suppress(FileNotFoundError):
+        folder.rename(aside)
+    remove(aside)
+
+
+def _beside(target: Path) -> Path:
+    return target.with_name(f"{DRAFT_PREFIX}{process_mark()}-{uuid.uuid4().hex[:8]}-{target.name}")
 
 
 def remove(path: Path) -> None:

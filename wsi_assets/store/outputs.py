@@ -5,11 +5,12 @@ import json
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from wsi_assets.store.atomic import draft_of, read_json, remove
+from wsi_assets.store.atomic import discard, draft_of, read_json
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -40,6 +41,8 @@ class Report:
     dropped: dict[str, int] = field(default_factory=dict)
     checks: dict[str, tuple[bool, str]] = field(default_factory=dict)
     """Whether each check passed, and what it saw."""
+    notes: list[str] = field(default_factory=list)
+    """What `wsi status` should say about the output."""
     preview: list[dict[str, Any]] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)
     parts: list[str] = field(default_factory=list)
@@ -64,19 +67,35 @@ class Output:
 
     @classmethod
     def at(cls, folder: Path) -> Self | None:
-        """The output in `folder`, unless it is missing or has lost something."""
+        """The output in `folder`, unless it is missing or has been changed.
+
+        Only files that were written to after the manifest are read.
+        """
         stored = read_json(folder / MANIFEST)
-        if stored is None:
-            return None
-        output = cls(folder, Manifest(**stored))
         try:
-            whole = all(
-                (folder / name).stat().st_size == file["bytes"]
-                for name, file in output.manifest.files.items()
-            )
-        except FileNotFoundError:
+            output = cls(folder, Manifest(**stored))
+            sealed = (folder / MANIFEST).stat().st_mtime_ns
+            found = {name: (folder / name).stat() for name in output.manifest.files}
+            if any(found[name].st_size != f["bytes"] for name, f in output.manifest.files.items()):
+                return None
+            if any(status.st_mtime_ns > sealed for status in found.values()):
+                if not output.matches_its_digests():
+                    return None
+                with suppress(OSError):  # As after a copy. The folder may be read-only.
+                    (folder / MANIFEST).touch()
+        except (FileNotFoundError, TypeError, KeyError):
             return None
-        return output if whole else None
+        return output
+
+    @classmethod
+    def whole(cls, folder: Path) -> Self | None:
+        """The same, if its parts are there too."""
+        output = cls.at(folder)
+        return output if output and all(map(cls.at, output.parts)) else None
+
+    def matches_its_digests(self) -> bool:
+        files = self.manifest.files.items()
+        return all(file_digest(self / name) == file["sha256"] for name, file in files)
 
     @property
     def key(self) -> str:
@@ -106,7 +125,7 @@ def produce(
     folder = folder_for(root, kind, inputs)
     if found := Output.at(folder):
         return found
-    remove(folder)
+    discard(folder)
     started = time.perf_counter()
     with draft_of(folder) as draft:
         draft.mkdir()

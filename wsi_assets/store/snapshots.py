@@ -1,14 +1,16 @@
 """The pointer file, which names one matching set of outputs, and the clean-up that follows it."""
 
+import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from wsi_assets.errors import NotReadyError
-from wsi_assets.store.atomic import is_abandoned_draft, read_json, remove, write_json
+from wsi_assets.store.atomic import discard, is_abandoned_draft, read_json, remove, write_json
 from wsi_assets.store.outputs import FORMAT_VERSION
 
 POINTER = "current.json"
+_OUTPUT = re.compile("[0-9a-f]{20}")
 
 
 @dataclass(frozen=True)
@@ -32,25 +34,23 @@ def read_snapshot(root: Path) -> Snapshot | None:
 
 
 def publish(root: Path, snapshot: Snapshot) -> None:
-    """Point readers at `snapshot`. The set before it stays, for readers that have it open."""
-    previous = read_snapshot(root)
-    if previous == snapshot:
-        return
-    write_json(
-        root / POINTER,
-        {
-            "format": FORMAT_VERSION,
-            "current": asdict(snapshot),
-            "previous": previous and asdict(previous),
-        },
-    )
-    _clean(root, [snapshot, previous] if previous else [snapshot])
+    """Point readers at `snapshot`."""
+    if (previous := read_snapshot(root)) != snapshot:
+        sets = {"current": asdict(snapshot), "previous": previous and asdict(previous)}
+        write_json(root / POINTER, {"format": FORMAT_VERSION, **sets})
+    clean(root)
 
 
-def _clean(root: Path, kept: list[Snapshot]) -> None:
-    wanted = {root / key for each in kept for keys in each.outputs.values() for key in keys}
-    for kind in {kind for each in kept for kind in each.outputs}:
-        for folder in (root / kind).glob("*"):
-            unused = folder not in wanted and not folder.name.startswith(".")
-            if unused or is_abandoned_draft(folder):
-                remove(folder)
+def clean(root: Path) -> None:
+    """Remove every output but the published set, and the one before it, which readers may have open.
+
+    Only for when the published set is the current one: otherwise this is work under way.
+    """
+    pointer = read_json(root / POINTER)
+    kept = [each["outputs"] for each in (pointer["current"], pointer["previous"]) if each]
+    wanted = {root / key for outputs in kept for keys in outputs.values() for key in keys}
+    for path in [*root.glob("*"), *root.glob("*/*")]:
+        if is_abandoned_draft(path):
+            remove(path)
+        elif path.parent != root and _OUTPUT.fullmatch(path.name) and path not in wanted:
+            discard(path)

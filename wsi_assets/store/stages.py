@@ -1,14 +1,15 @@
 """A stage turns upstream outputs into one of its own; a build follows one corpus through them."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from wsi_assets.config import Home
-from wsi_assets.errors import NotReadyError, SettingsError, WsiError
-from wsi_assets.store.atomic import read_json, remove, write_json
+from wsi_assets.errors import NotReadyError, SettingsError, StorageError, WsiError
+from wsi_assets.store.atomic import discard, read_json, write_json
+from wsi_assets.store.damage import discard_damaged, refuse_if_disk_is_full
 from wsi_assets.store.outputs import Output, Report, fingerprint, folder_for, produce
 
 
@@ -60,8 +61,8 @@ class Build:
     def require(self, stage: Stage, shard: int = 0) -> Output:
         """The current output. If there is none, the error names the first step that is missing."""
         if (stage.name, shard) not in self._found:
-            output = Output.at(folder_for(self.root, stage.name, stage.inputs(self, shard)))
-            if output is None or not all(Output.at(part) for part in output.parts):
+            output = Output.whole(folder_for(self.root, stage.name, stage.inputs(self, shard)))
+            if output is None:
                 raise self.not_ready(stage, shard)
             self._found[stage.name, shard] = output
         return self._found[stage.name, shard]
@@ -86,25 +87,44 @@ class Build:
             raise SettingsError(
                 f'"{self.name}" now has {self.settings.shards} shards. Reload the definitions.'
             )
-        try:
+        with self._noting_failure(stage, shard):
             output = self.find(stage, shard)
             if output is None:
-                if stage.prepare:
-                    stage.prepare(self, shard)
+                self.prepare(stage, shard)
                 inputs = stage.inputs(self, shard)
-                _remove_if_a_part_is_lost(folder_for(self.root, stage.name, inputs))
+                folder = folder_for(self.root, stage.name, inputs)
+                if Output.at(folder) and not Output.whole(folder):
+                    discard(folder)
                 output = produce(
                     self.root, stage.name, inputs, lambda draft: stage.write(self, shard, draft)
                 )
                 self._found[stage.name, shard] = output
             if stage.finish:
                 stage.finish(self, output)
+        return output
+
+    def prepare(self, stage: Stage, shard: int) -> None:
+        if stage.prepare:
+            with self._noting_failure(stage, shard):
+                stage.prepare(self, shard)
+
+    @contextmanager
+    def _noting_failure(self, stage: Stage, shard: int) -> Iterator[None]:
+        try:
+            yield
         except Exception as error:
             failure = {"on": self._situation(stage, shard), "message": str(error) or repr(error)}
-            write_json(self._failure_file(stage, shard), failure)
+            with suppress(OSError):  # A full disk may be the very cause.
+                write_json(self._failure_file(stage, shard), failure)
+            refuse_if_disk_is_full(error, self.root)
+            unexplained = isinstance(error, StorageError) or not isinstance(error, WsiError)
+            if unexplained and (damaged := discard_damaged(self.root)):
+                raise StorageError(
+                    f"{self.root / damaged[0]} was damaged, and has been removed. To make it"
+                    f" again: wsi run {self.name}"
+                ) from error
             raise
         self._failure_file(stage, shard).unlink(missing_ok=True)
-        return output
 
     @contextmanager
     def exclusively(self, on_wait: Callable[[], object]) -> Iterator[None]:
@@ -137,9 +157,3 @@ class Build:
 
     def _failure_file(self, stage: Stage, shard: int) -> Path:
         return self.root / "failures" / f"{stage.name}-{shard:04}.json"
-
-
-def _remove_if_a_part_is_lost(folder: Path) -> None:
-    output = Output.at(folder)
-    if output and not all(Output.at(part) for part in output.parts):
-        remove(folder)

@@ -10,6 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from wsi_assets.errors import StorageError
+
 BUCKETS = 32
 """Lemmas fall into this many fixed groups, each one unit of induction."""
 PASSAGES_PER_GROUP = 256
@@ -37,19 +39,43 @@ SENSES = pa.schema(
     {
         "lemma": pa.string(),
         "sense": pa.int16(),
+        "stamp": pa.uint32(),
         "sampled": pa.uint32(),
         "representatives": pa.list_(pa.uint32()),
         "profile": pa.binary(),
     }
 )
 TAGS = pa.schema({"sense": pa.int16(), "confidence": pa.uint8()})
-COUNTS = pa.schema({"lemma": pa.string(), "sense": pa.int16(), "count": pa.int64()})
+COUNTS = pa.schema(
+    {"lemma": pa.string(), "sense": pa.int16(), "count": pa.int64(), "stamp": pa.uint32()}
+)
+ISSUED = pa.schema(
+    {
+        "lemma": pa.string(),
+        "sense": pa.int16(),
+        "state": pa.string(),
+        "successor": pa.int16(),
+        "occurrences": pa.float32(),
+        "anchors": pa.list_(pa.uint32()),
+        "words": pa.list_(pa.uint16()),
+    }
+)
+CHANGES = pa.schema(
+    {
+        "lemma": pa.string(),
+        "sense": pa.int16(),
+        "change": pa.string(),
+        "other": pa.int16(),
+        "occurrences": pa.float32(),
+    }
+)
 
 # Measured on real shards. Every other column does best with a dictionary.
 _ENCODINGS = {
     "lemma": "DELTA_BYTE_ARRAY",
     "first_row": "DELTA_BINARY_PACKED",
-    **dict.fromkeys(["text", "hash", "sketch", "profile"], "PLAIN"),
+    **dict.fromkeys(["text", "hash", "sketch", "profile", "words.list.element"], "PLAIN"),
+    "anchors.list.element": "BYTE_STREAM_SPLIT",
     **dict.fromkeys(
         ["passage", "start", "substitutes.list.element", "representatives.list.element"],
         "BYTE_STREAM_SPLIT",
@@ -73,6 +99,7 @@ def writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
         use_dictionary=[leaf for leaf in leaves if leaf not in _ENCODINGS],
         column_encoding={leaf: _ENCODINGS[leaf] for leaf in leaves if leaf in _ENCODINGS},
         write_statistics=["lemma"],
+        write_page_checksum=True,
     )
 
 
@@ -81,9 +108,16 @@ def write_table(path: Path, table: pa.Table, rows_per_group: int = 16_384) -> No
         file.write_table(table, rows_per_group)
 
 
-def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
+def reader(path: Path) -> pq.ParquetFile:
     # pq.read_table would import the datasets machinery, which takes longer than most reads.
-    with pq.ParquetFile(path) as file:
+    try:
+        return pq.ParquetFile(path, page_checksum_verification=True)
+    except pa.ArrowInvalid as error:
+        raise StorageError(f"{path} is damaged. To repair it: wsi run NAME --verify") from error
+
+
+def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
+    with reader(path) as file:
         return file.read(columns)
 
 
@@ -94,7 +128,7 @@ def read_rows(
     without: Sequence[str] = (),
 ) -> pa.Table:
     """These rows in this order, reading only the row groups that hold them."""
-    with pq.ParquetFile(path) as file:
+    with reader(path) as file:
         columns = [name for name in columns or file.schema_arrow.names if name not in without]
         layout = file.metadata
         sizes = np.array([layout.row_group(i).num_rows for i in range(layout.num_row_groups)], int)

@@ -11,6 +11,7 @@ from wsi_assets.errors import SettingsError
 
 # A CPU core is fastest on a batch that stays in its caches; a GPU needs far more to be kept busy.
 _PIECES_PER_BATCH = {"cpu": 768, "mps": 8192, "cuda": 65_536}
+_LARGE_CARD = 30e9
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,18 @@ def devices() -> list[str]:
     if not set(names) <= set(present):
         raise SettingsError(f'WSI_DEVICE is "{wanted}", but this machine has {", ".join(present)}.')
     return names
+
+
+def workers() -> list[str]:
+    """The device of each process that takes shards.
+
+    A large card gets two, so that it has work while either one reads or writes a shard.
+    """
+    names = devices()
+    if os.environ.get("WSI_DEVICE", "cuda") != "cuda" or not names[0].startswith("cuda"):
+        return names
+    large = [n for n in names if torch.cuda.get_device_properties(n).total_memory > _LARGE_CARD]
+    return names + large
 
 
 def best_hardware() -> Hardware:

@@ -11,6 +11,7 @@ from wsi_assets.store import tables
 from wsi_assets.substitutes.detail import SKETCH_BYTES, Detail
 
 ROWS_PER_RUN = 1_000_000
+_FEWEST_IN_A_GROUP = 6000
 
 _RANGES = pa.schema(
     {"lemma": pa.string(), "bucket": pa.uint8(), "first_row": pa.int64(), "count": pa.int64()}
@@ -86,9 +87,15 @@ class OccurrenceWriter:
         order = pc.sort_indices(lemmas, [("bucket", "ascending"), ("lemma", "ascending")])
         rank = np.argsort(order.to_numpy())[coded.indices.to_numpy()]
         run = run.take(np.lexsort((run["start"].to_numpy(), run["passage"].to_numpy(), rank)))
-        self._file.write_table(run, tables.OCCURRENCES_PER_GROUP)
-
         counts = np.bincount(rank)
+        # Row groups end where buckets do, so that inducing a bucket reads little else.
+        ends = np.cumsum(np.bincount(np.sort(buckets), counts)).astype(int)
+        written = 0
+        for end in ends.tolist():
+            if end - written >= _FEWEST_IN_A_GROUP or written < end == len(run):
+                self._file.write_table(run[written:end], 2 * tables.OCCURRENCES_PER_GROUP)
+                written = end
+
         first_rows = self.rows + np.cumsum(counts) - counts
         self._ranges.append(pa.table([*lemmas.take(order).columns, first_rows, counts], _RANGES))
         self.rows += len(run)

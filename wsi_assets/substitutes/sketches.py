@@ -20,17 +20,11 @@ if TYPE_CHECKING:
 _CUT = 0.9816
 _LEVELS = np.array([-1.510, -0.4528, 0.4528, 1.510], np.float32)
 _SHIFTS = np.arange(0, 8, 2)
-_DECODED = _LEVELS[np.arange(256)[:, None] >> _SHIFTS & 3]
+DECODED = _LEVELS[np.arange(256)[:, None] >> _SHIFTS & 3]
+"""The four coordinates that each byte stands for."""
 
 _RIDGE = 0.3
 _MOST_REPEATS = 6
-
-
-def directions(sketches: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """(occurrences, 160) unit vectors."""
-    decoded = _DECODED.take(sketches, axis=0).reshape(-1, SKETCH_DIMENSIONS)
-    decoded /= np.sqrt(np.einsum("ij,ij->i", decoded, decoded))[:, None]
-    return decoded
 
 
 @dataclass(frozen=True)

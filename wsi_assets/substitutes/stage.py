@@ -38,7 +38,7 @@ def _prepare(build: Build, shard: int) -> None:
         preparation(build).calibrate()
 
 
-def _annotation(build: Build, shard: int) -> dict[str, Any]:
+def annotation(build: Build, shard: int) -> dict[str, Any]:
     """All that a passage's substitutes depend on, beside its text."""
     model, calibrated = (
         preparation(build).identity(prepared(build, shard)),
@@ -53,7 +53,7 @@ def _annotation(build: Build, shard: int) -> dict[str, Any]:
 
 def _inputs(build: Build, shard: int) -> dict[str, Any]:
     passages = build.require(CORPUS, shard).manifest.files["passages.parquet"]["sha256"]
-    return {"passages": passages, "annotation": _annotation(build, shard)}
+    return {"passages": passages, "annotation": annotation(build, shard)}
 
 
 def _write(build: Build, shard: int, folder: Path) -> Report:
@@ -62,7 +62,7 @@ def _write(build: Build, shard: int, folder: Path) -> Report:
     from wsi_assets.substitutes.shards import annotate_shard
 
     passages = read_table(build.require(CORPUS, shard) / "passages.parquet", ["text", "hash"])
-    earlier = EarlierPassages(build, shard, passages["hash"], _annotation(build, shard))
+    earlier = EarlierPassages(build, shard, passages["hash"], annotation(build, shard))
     detail = DETAIL[build.settings.method]
     return annotate_shard(passages["text"], earlier, preparation(build), detail, folder)
 

@@ -1,64 +1,108 @@
 """Tagging one shard's occurrences, row for row."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from wsi_assets.senses.evidence import Evidence, Sense
+from wsi_assets.senses.evidence import EVIDENCE_COLUMNS, Evidence, Ints, Senses
+from wsi_assets.senses.inventory import Inventory
 from wsi_assets.senses.methods import assign
 from wsi_assets.store import tables
 from wsi_assets.store.outputs import Report
 
-_ROWS_AT_ONCE = 262_144
 _UNTAGGED = -1
 _SURE = 50
 
 
+@dataclass(frozen=True)
+class Tagger:
+    """The senses of every lemma that is not simply tagged 0. Arrays end in a row for the rest."""
+
+    method: str
+    lemmas: pa.Array
+    senses: Senses
+    ids: NDArray[np.int16]
+    stamps: NDArray[np.uint32]
+
+    @classmethod
+    def of(cls, method: str, inventory: Inventory) -> Self:
+        table = pa.concat_tables(t.filter(pc.greater(t["stamp"], 0)) for t in inventory.tables())
+        lemmas = table["lemma"].combine_chunks().dictionary_encode()
+        first = tables.run_bounds(lemmas.indices.to_numpy())
+        ids = np.append(table["sense"].to_numpy(), np.int16(0))
+        stamps = np.append(table["stamp"].to_numpy(), np.uint32(0))[first]
+        return cls(method, lemmas.dictionary, Senses.of(table, first), ids, stamps)
+
+    def places(self, lemmas: pa.ChunkedArray) -> Ints:
+        return pc.index_in(lemmas, self.lemmas).fill_null(-1).to_numpy().astype(np.int64)
+
+    def __call__(self, evidence: Evidence, places: Ints) -> tuple[NDArray[np.int16], ...]:
+        """Each occurrence's sense id, and the confidence in percent."""
+        tags = assign(self.method, self.senses, evidence, places)
+        ids = self.ids[self.senses.first[places] + tags.sense]
+        percent = np.rint(tags.confidence * 100).astype(np.int16)
+        return np.where(evidence.annotated, ids, _UNTAGGED), percent
+
+
 def tag_shard(
     annotated: Path,
-    ambiguous: Mapping[str, Sequence[Sense]],
-    method: str,
+    tagger: Tagger,
+    earlier: Path | None,
     folder: Path,
     advance: Callable[[int], object],
 ) -> Report:
-    """Write `tags.parquet`, and `counts.parquet` with the shard's count of each sense."""
+    """Write `tags.parquet`, and `counts.parquet` with the shard's count of each sense.
+
+    `earlier` has tags of the same occurrences, which stand wherever their lemma's stamp does.
+    """
     ranges = tables.read_table(annotated / "ranges.parquet")
-    senses = [ambiguous.get(lemma) for lemma in ranges["lemma"].to_pylist()]
-    first_rows = ranges["first_row"].to_numpy()
-    counts = [
-        pa.table({"range": np.empty(0, int), "sense": np.empty(0, int), "n": np.empty(0, int)})
-    ]
-    done = tagged = chosen = unsure = 0
-    with (
-        pq.ParquetFile(annotated / "occurrences.parquet") as source,
-        tables.writer(folder / "tags.parquet", tables.TAGS) as file,
-    ):
-        columns = [name for name in Evidence.COLUMNS if name in source.schema_arrow.names]
-        for batch in source.iter_batches(_ROWS_AT_ONCE, columns=columns):
-            owner = np.searchsorted(first_rows, done + np.arange(len(batch)), "right") - 1
-            sense, percent, choices = _tag(Evidence.of(pa.table(batch)), owner, senses, method)
-            untagged = sense == _UNTAGGED
-            rows = [pa.array(column, mask=untagged) for column in (sense, percent)]
-            file.write_table(pa.table(rows, tables.TAGS), tables.OCCURRENCES_PER_GROUP)
+    places = tagger.places(ranges["lemma"])
+    owner = np.repeat(np.arange(len(ranges), dtype=np.int32), ranges["count"].to_numpy())
+    sense, percent = np.zeros(len(owner), np.int16), np.zeros(len(owner), np.uint8)
+    due = np.ones(len(owner), bool)
+    if earlier:
+        before = tables.read_table(earlier / "tags.parquet")
+        sense[:], percent[:] = before["sense"].fill_null(_UNTAGGED), before[1].fill_null(0)
+        counted = tables.read_table(earlier / "counts.parquet")
+        stamps = counted["stamp"].take(pc.index_in(ranges["lemma"], counted["lemma"]))
+        due = (stamps.fill_null(0).to_numpy() != tagger.stamps[places])[owner]
 
-            cells, n = np.unique((owner << 16 | sense)[~untagged], return_counts=True)
-            counts.append(pa.table({"range": cells >> 16, "sense": cells & 0xFFFF, "n": n}))
-            done, tagged = done + len(batch), tagged + int(n.sum())
-            chosen += choices
-            unsure += int((percent[~untagged] < _SURE).sum())
-            advance(len(batch))
+    with tables.reader(annotated / "occurrences.parquet") as source:
+        columns = [name for name in EVIDENCE_COLUMNS if name in source.schema_arrow.names]
+        rows = slice(0, 0)
+        for group in range(source.num_row_groups):
+            rows = slice(rows.stop, rows.stop + source.metadata.row_group(group).num_rows)
+            if due[rows].any():
+                evidence = Evidence.of(source.read_row_group(group, columns, use_threads=False))
+                tags = tagger(evidence, np.where(due[rows], places[owner[rows]], -1))
+                for held, new in zip((sense[rows], percent[rows]), tags, strict=True):
+                    np.copyto(held, new, "unsafe", due[rows])
+            advance(rows.stop - rows.start)
 
-    totals = _totals(pa.concat_tables(counts), ranges["lemma"])
+    tagged = sense != _UNTAGGED
+    written = pa.table([pa.array(each, mask=~tagged) for each in (sense, percent)], tables.TAGS)
+    tables.write_table(folder / "tags.parquet", written, 4 * tables.OCCURRENCES_PER_GROUP)
+    totals = _totals(owner[tagged], sense[tagged], ranges["lemma"], tagger.stamps[places])
     tables.write_table(folder / "counts.parquet", totals)
+
+    has_choice = np.append(np.diff(tagger.senses.first) > 1, False)[places][owner] & tagged
+    chosen, unsure = int(has_choice.sum()), int((has_choice & (percent < _SURE)).sum())
     later = totals.filter(pc.greater(totals["sense"], 0)).sort_by([("count", "descending")])
+    untagged = len(sense) - int(tagged.sum())
     return Report(
-        counts={"occurrences": done, "tagged": tagged, "with_a_choice_of_senses": chosen},
-        dropped={"no_substitutes": done - tagged} if done > tagged else {},
+        counts={
+            "occurrences": len(sense),
+            "tagged": len(sense) - untagged,
+            "with_a_choice_of_senses": chosen,
+            "tags_reused": int((tagged & ~due).sum()),
+        },
+        dropped={"no_substitutes": untagged} if untagged else {},
         checks={
             "most_tags_are_confident": (
                 unsure <= chosen / 2,
@@ -72,32 +116,16 @@ def tag_shard(
     )
 
 
-def _tag(
-    evidence: Evidence,
-    owner: NDArray[np.intp],
-    senses: Sequence[Sequence[Sense] | None],
-    method: str,
-) -> tuple[NDArray[np.int16], NDArray[np.uint8], int]:
-    """Each row's sense and confidence in percent, and how many rows had several to choose from.
-
-    Row `i` has the senses `senses[owner[i]]`, or the one sense 0 if that is `None`.
-    """
-    sense = np.zeros(len(evidence), np.int16)
-    confidence = np.ones(len(evidence), np.float32)
-    had_choice = np.zeros(len(evidence), bool)
-    bounds = tables.run_bounds(owner)
-    for start, stop, own in zip(bounds.tolist(), bounds[1:], owner[bounds[:-1]], strict=False):
-        if options := senses[own]:
-            tags = assign(method, options, evidence[start:stop])
-            sense[start:stop], confidence[start:stop] = tags.sense, tags.confidence
-            had_choice[start:stop] = True
-    annotated = evidence.annotated
-    sense[~annotated] = _UNTAGGED
-    return sense, np.rint(confidence * 100).astype(np.uint8), int((had_choice & annotated).sum())
-
-
-def _totals(counts: pa.Table, lemmas: pa.ChunkedArray) -> pa.Table:
-    counts = counts.append_column("lemma", lemmas.take(counts["range"]))
-    totals = counts.group_by(["lemma", "sense"]).aggregate([("n", "sum")])
+def _totals(
+    owner: NDArray[np.int32],
+    sense: NDArray[np.int16],
+    lemmas: pa.ChunkedArray,
+    stamps: NDArray[np.uint32],
+) -> pa.Table:
+    cells, counts = np.unique(owner.astype(np.int64) << 16 | sense, return_counts=True)
+    ranges = cells >> 16
+    keys = {"lemma": lemmas.take(ranges), "sense": cells & 0xFFFF, "stamp": stamps[ranges]}
+    totals = pa.table(keys | {"n": counts}).group_by(list(keys), False).aggregate([("n", "sum")])
     totals = totals.sort_by([("lemma", "ascending"), ("sense", "ascending")])
-    return pa.table([totals[name] for name in ("lemma", "sense", "n_sum")], schema=tables.COUNTS)
+    columns = [totals[name] for name in ("lemma", "sense", "n_sum", "stamp")]
+    return pa.table(columns, schema=tables.COUNTS)

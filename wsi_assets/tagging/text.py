@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from wsi_assets.store import tables
 from wsi_assets.substitutes.lexicon import Lexicon, fold
@@ -38,7 +37,7 @@ class TaggedShard:
         tagged = self.tagged()
         passage, start, sense = (tagged[name].to_numpy() for name in ("passage", "start", "sense"))
         done = 0
-        with pq.ParquetFile(self.corpus / "passages.parquet") as file:
+        with tables.reader(self.corpus / "passages.parquet") as file:
             for batch in file.iter_batches(_PASSAGES_AT_ONCE, columns=["text"]):
                 words = find_words(batch["text"].to_pylist())
                 own = slice(*np.searchsorted(passage, [done, done + len(batch)]))

@@ -3,19 +3,22 @@
 import numpy as np
 import pytest
 import torch
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import pdist, squareform
 
 from wsi_assets.senses.evidence import Evidence
-from wsi_assets.senses.methods import Inducer, assign
+from wsi_assets.senses.methods import Inducer
 from wsi_assets.senses.similarity import Scale
+from wsi_assets.senses.ward import ward
 from wsi_assets.substitutes.sketches import Projection
+from wsi_assets_tests.senses.made_up import sample_of, tagged
 
 SCALE = Scale(same_sense=0.8, any_sense=0.6)
 SKETCH = Projection(np.zeros(160, np.float32), np.eye(160, dtype=np.float32)).sketcher("cpu")
 
 
 def induce(sample, sources=None):
-    sources = np.arange(len(sample)) if sources is None else sources
-    return Inducer("refined", 10, SCALE)("word", sample, sources)
+    return Inducer("refined", 10, SCALE)(sample_of(*sample, sources))[0]
 
 
 def occurrences(sizes, seed=0, apart=1.0, cases=None):
@@ -32,7 +35,7 @@ def occurrences(sizes, seed=0, apart=1.0, cases=None):
 
 
 def tags_of(sample):
-    return assign("refined", [sense for sense, _ in induce(sample)], sample)
+    return tagged("refined", induce(sample), sample_of(*sample))
 
 
 @pytest.mark.parametrize("size", [20, 100, 1000])
@@ -73,24 +76,31 @@ def test_distinct_meaning_of_one_document_is_kept():
 
 
 def test_representatives_put_what_siblings_share_last():
-    for sense, _ in induce(occurrences([60, 40])[0]):
-        assert not {1, 2, 3} & set(sense.representatives[:10])
+    for representatives in induce(occurrences([60, 40])[0])["representatives"].to_pylist():
+        assert not {1, 2, 3} & set(representatives[:10])
 
 
 def test_occurrence_between_two_senses_gets_low_confidence():
     sample, _ = occurrences([50, 50])
-    senses = [sense for sense, _ in induce(sample)]
-    first, second = sample[:50], sample[50:]
-    blend = Evidence(
+    first, second = (Evidence(*(a[rows] for a in sample)) for rows in (slice(50), slice(50, 100)))
+    blend = sample_of(
         np.where(np.arange(12) % 2, first.substitutes, second.substitutes),
         np.where(np.arange(40) % 2, first.sketches, second.sketches),
         first.letter_case,
     )
-    tags = assign("refined", senses, blend)
-    assert tags.weights.sum(0) == pytest.approx(1)
+    tags = tagged("refined", induce(sample), blend)
+    assert tags.weights.sum(1) == pytest.approx(1)
     assert tags.confidence.mean() < 0.85
 
 
 def test_identical_occurrences_are_one_sense():
     sample, _ = occurrences([1])
-    assert len(induce(sample[np.zeros(30, int)])) == 1
+    assert len(induce([each.repeat(30, 0) for each in sample])) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_wards_clusters_are_scipys(seed):
+    points = np.random.default_rng(seed).normal(size=(200, 6))
+    ours = ward(squareform(pdist(points, "sqeuclidean")).astype(np.float32), 24)
+    theirs = fcluster(linkage(points, "ward"), 24, "maxclust")
+    assert len(set(ours)) == len(set(zip(ours, theirs, strict=True))) == 24
