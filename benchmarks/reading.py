@@ -43,11 +43,13 @@ def rows(files=()):
 
 def wikiextractor_pages(path):
     """Each article's id and paragraphs."""
+    from wikiextractor import WikiExtractor
     from wikiextractor.extract import Extractor
-    from wikiextractor.WikiExtractor import collect_pages, decode_open
 
-    with decode_open(str(path)) as lines:
-        for page_id, revision, title, page in collect_pages(lines):
+    # Left empty, as only its command fills it in, every title would pass for a template's.
+    WikiExtractor.templateNamespace = "Template"
+    with WikiExtractor.decode_open(str(path)) as lines:
+        for page_id, revision, title, page in WikiExtractor.collect_pages(lines):
             yield page_id, Extractor(page_id, revision, "", title, page).clean_text("".join(page))
 
 
