@@ -10,25 +10,28 @@ _MAX_DEPTH = 40
 
 def replace_nested(
     text: str,
-    brackets: re.Pattern[str],
+    brackets: tuple[str, str],
     render: Callable[[str], str],
     salvage: Callable[[str], str],
 ) -> str:
     """Replace each bracketed body with `render(body)`, and drop stray closing brackets.
 
-    `brackets` matches both ends and has one group, which takes part only in an opening one.
     What follows a bracket that never closes goes through `salvage`.
     """
-    pieces = brackets.split(text)
-    output = [pieces[0]]
+    opening, closing = brackets
+    output: list[str] = []
     starts: list[int] = []
-    for opening, following in zip(pieces[1::2], pieces[2::2], strict=True):
-        if opening is not None:
+    for piece in text.split(opening):
+        if output:
             starts.append(len(output))
-        elif starts:
-            start = starts.pop()
-            output[start:] = [render("".join(output[start:])) if len(starts) < _MAX_DEPTH else ""]
-        output.append(following)
+        first, *others = piece.split(closing)
+        output.append(first)
+        for following in others:
+            if starts:
+                start = starts.pop()
+                is_shallow = len(starts) < _MAX_DEPTH
+                output[start:] = [render("".join(output[start:])) if is_shallow else ""]
+            output.append(following)
     salvaged = []
     for start in reversed(starts):
         salvaged.append(salvage("".join(output[start:])))

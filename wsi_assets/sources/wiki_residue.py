@@ -15,8 +15,10 @@ _INLINE_TAG = re.compile(
     re.I,
 )
 _ENTITY = re.compile(r"&#?\w{1,10};")
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\ufeff]")
+_INVISIBLE = "\u00ad\u200b\u200e\u200f\ufeff"
 _GAPPED_BRACKETS = re.compile(r" \((?:(?=[ ,;:)])|(?=[^()]*+(?<=[ ,;])\)))([^()]*+)\)")
+# Finds in one quick pass whether either of the next two can match.
+_ODD_STOP = re.compile(r"[,;.](?<=[ ,;].)")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[,;.](?:[ ,;]|$))")
 _DOUBLED_STOP = re.compile(r"[,;](?=[,;]|\.(?!\S))")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -26,9 +28,15 @@ def tidy_paragraph(text: str) -> str:
     """One line of plain text, or nothing if no words are left."""
     if "<" in text:
         text = _INLINE_TAG.sub("", _BREAKING_TAG.sub(" ", text))
-    text = _INVISIBLE.sub("", unescape(text))
+    if "&" in text:
+        text = unescape(text)
+    if not text.isascii():
+        for mark in _INVISIBLE:
+            text = text.replace(mark, "")
     text = _GAPPED_BRACKETS.sub(_close_gaps, " ".join(text.split()))
-    text = _DOUBLED_STOP.sub("", _SPACE_BEFORE_STOP.sub("", text)).lstrip(",; ")
+    if _ODD_STOP.search(text):
+        text = _DOUBLED_STOP.sub("", _SPACE_BEFORE_STOP.sub("", text))
+    text = text.lstrip(",; ")
     return text if _LETTER.search(text) else ""
 
 

@@ -21,8 +21,7 @@ _OPAQUE_ELEMENT = re.compile(
 )
 _SIMPLE_FORMULA = re.compile(r"[\w .,+=()/-]{1,30}")
 _AS_ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in "[]{}<>|'*=_!"}
-_TEMPLATE_BRACKETS = re.compile(r"\{\{()|\}\}")
-_TABLE_BRACKETS = re.compile(r"\n[ \t:]*+(?:\{\|()|\|\})")
+_TABLE_INDENT = re.compile(r"\n[ \t:]++(?=\{\||\|\})")
 _BOLD_HEADING = re.compile(r"\n'''[^'\n.]{1,80}+''':? *(?=\n[\n*#])")
 _EMPHASIS = re.compile(r"''(?:'''|')?")
 _SWITCH = re.compile(r"__[A-Z]++__")
@@ -40,8 +39,9 @@ _MIN_LIST_ITEM_WORDS = 6
 def clean_wikitext(wikitext: str, hidden: frozenset[str] = HIDDEN_NAMESPACES) -> str:
     """The page's prose. `hidden` holds the wiki's names for files and categories, in lower case."""
     text = _OPAQUE_ELEMENT.sub(_opaque_text, _without_comments(wikitext))
-    text = replace_nested(text, _TEMPLATE_BRACKETS, render_template, after_paragraph)
-    text = replace_nested("\n" + text, _TABLE_BRACKETS, lambda _: "\n\n", after_paragraph)
+    text = replace_nested(text, ("{{", "}}"), render_template, after_paragraph)
+    text = _TABLE_INDENT.sub("\n", "\n" + text)
+    text = replace_nested(text, ("\n{|", "\n|}"), lambda _: "\n\n", after_paragraph)
     text = _BOLD_HEADING.sub("\n", resolve_links(text, hidden))
     text = _SWITCH.sub("", _EMPHASIS.sub("", text))
     return "\n\n".join(filter(None, _paragraphs(_BLOCK_TAG.sub("\n\n", text))))

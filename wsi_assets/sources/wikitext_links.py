@@ -7,7 +7,6 @@ from wsi_assets.sources.nesting import replace_nested
 HIDDEN_NAMESPACES = frozenset({"file", "image", "media", "category"})
 
 _PLAIN_LINK = re.compile(r"\[\[(?:[^\[\]|:\n]*+\|)?([^\[\]|:\n]++)\]\]")
-_BRACKETS = re.compile(r"\[\[()|\]\]")
 _EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:|mailto:)?//[^\s\[\]]*+ *+([^\[\]]*+)\]")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
 _NOT_LANGUAGES = ("doi", "hdl", "voy", "wp")
@@ -25,7 +24,7 @@ def resolve_links(text: str, hidden: frozenset[str] = HIDDEN_NAMESPACES) -> str:
         line, newline, following = rest.partition("\n")
         return _label(line, hidden) + newline + following
 
-    return replace_nested(text, _BRACKETS, lambda body: _label(body, hidden), salvage)
+    return replace_nested(text, ("[[", "]]"), lambda body: _label(body, hidden), salvage)
 
 
 def _label(body: str, hidden: frozenset[str]) -> str:

@@ -12,7 +12,6 @@ from wsi_assets.sources.wikitext_links import resolve_links
 _Arguments = dict[str, str]
 """By name. Unnamed arguments are "1", "2" and so on."""
 
-_NAME = re.compile(r"[^|:]*")
 _NAMED_ARGUMENT = re.compile(r"\s*+([\w -]++)=(.*)", re.S)
 _RANGE_WORDS = {"-": "–", "–": "–", "+/-": " ± ", "to(-)": " to ", "and(-)": " and "} | {
     word: f" {word} " for word in ("to", "and", "or", "by", "x", "×")
@@ -22,7 +21,7 @@ _UNITS = {"C": "°C", "F": "°F", "sqmi": "sq mi", "sqft": "sq ft", "cuft": "cu 
 
 def render_template(body: str) -> str:
     """The words for `{{body}}`, whose inner templates are already replaced."""
-    written = _NAME.match(body)[0]  # type: ignore[index]
+    written = body.partition("|")[0].partition(":")[0]
     name = written.strip().lower().replace("_", " ")
     render = _TEMPLATES.get("lang-" if name.startswith("lang-") else name)
     if render is None:
