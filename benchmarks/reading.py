@@ -35,7 +35,8 @@ def rows(files=()):
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         for file in discover([Path(path) for path in files] or _defaults(scratch)).files:
-            if file.format == "wikipedia":
+            # wikiextractor finds no article in an old dump without <ns>.
+            if file.format == "wikipedia" and any(wikiextractor_pages(file.path)):
                 yield from _wikipedia_rows(file.path, scratch)
             elif file.format == "pubmed":
                 yield _pubmed_row(file.path, scratch)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wsi_assets.errors import SourceError
 from wsi_assets.sources.columns import matching_columns
-from wsi_assets.sources.document import Columns, Document
+from wsi_assets.sources.document import BadRecord, Columns, Document
 from wsi_assets.sources.source_file import SourceFile
 from wsi_assets.sources.streams import MAX_RECORD, check_size, damaged, read_lines
 from wsi_assets.sources.table_layout import Layout, filled_width, find_layout
@@ -30,18 +30,23 @@ def has_tabbed_header(path: Path, named: Columns) -> bool:
     return len(header) > 1 and bool(matching_columns(header, "text", named.text))
 
 
-def _rows(path: Path, layout: Layout) -> Iterator[tuple[int, Row]]:
+def _rows(path: Path, layout: Layout) -> Iterator[tuple[int, Row | BadRecord]]:
     width = len(layout.header)
     short_rows = 0
-    for number, cells, is_ended in _records(path, layout):
+    for number, cells, written in _records(path, layout):
+        if cells is None:
+            yield number, BadRecord('has a " inside quotes that is not written as ""', written)
+            continue
         if filled_width(cells) > width:
-            raise SourceError(
-                f"{path}, line {number}, has {filled_width(cells)} cells but the header has "
-                f"{width}. Put quotes around cells that hold {layout.separator!r}."
+            cause = (
+                f"has {filled_width(cells)} cells but the header has {width}"
+                f" (a cell that holds {layout.separator!r} needs quotes)"
             )
+            yield number, BadRecord(cause, written)
+            continue
         if len(cells) < width and filled_width(cells):
             # Some programs leave out empty last cells, so only a lone short row proves a cut.
-            if not is_ended and not short_rows:
+            if not written.endswith("\n") and not short_rows:
                 raise damaged(path, f"it ends in the middle of the row at line {number}")
             short_rows += 1
         is_repeated_header = [cell.strip("\ufeff ") for cell in cells[:width]] == layout.header
@@ -49,8 +54,8 @@ def _rows(path: Path, layout: Layout) -> Iterator[tuple[int, Row]]:
             yield number, dict(zip(layout.header, cells + [""] * width, strict=False))
 
 
-def _records(path: Path, layout: Layout) -> Iterator[tuple[int, list[str], bool]]:
-    """Each record's first line number, its cells, and whether a line break ends it."""
+def _records(path: Path, layout: Layout) -> Iterator[tuple[int, list[str] | None, str]]:
+    """Each record's first line number, its cells if they can be told apart, and its lines."""
     held: list[str] = []
     size = 0
 
@@ -66,26 +71,32 @@ def _records(path: Path, layout: Layout) -> Iterator[tuple[int, list[str], bool]
     )
     number = layout.header_end + 1
     while True:
+        cells, fault = None, ""
         try:
-            records = [next(reader)]
+            cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            records = [line.removesuffix("\n").split("\t") for line in held]
-            if not _is_unquoted_tsv(layout, held, error):
-                raise SourceError(
-                    f"{path}, line {number}, has a quote that is not closed properly ({error}). "
-                    'If the file is cut short, export it again; else write each " in a cell as "".'
-                ) from error
-        for offset, cells in enumerate(records):
-            yield number + offset, cells, held[-1].endswith("\n")
+            fault = str(error)
+        is_cut = "end of data" in fault and not held[-1].endswith("\n")
+        if (fault or len(held) > 1) and not is_cut and _is_unquoted_tsv(layout, held):
+            for offset, line in enumerate(held):
+                yield number + offset, line.removesuffix("\n").split("\t"), line
+        # A fault stays within its row only if that is one line whose quotes pair up.
+        elif fault and (len(held) > 1 or held[0].count('"') % 2):
+            raise SourceError(
+                f"{path}, line {number}, has a quote that is not closed properly ({fault}). "
+                'If the file is cut short, export it again; else write each " in a cell as "".'
+            )
+        else:
+            yield number, cells, "".join(held)
         number += len(held)
         held.clear()
         size = 0
 
 
-def _is_unquoted_tsv(layout: Layout, lines: list[str], error: csv.Error) -> bool:
+def _is_unquoted_tsv(layout: Layout, lines: list[str]) -> bool:
     """Many TSV files never quote, so a cell that starts with a quotation mark means just that."""
-    is_cut = "end of data" in str(error) and not lines[-1].endswith("\n")
     tabs = {line.count("\t") for line in lines if line.strip()}
-    return layout.separator == "\t" and not is_cut and tabs == {len(layout.header) - 1}
+    # Web of Science ends each row with one more tab.
+    return layout.separator == "\t" and tabs <= {len(layout.header) - 1, len(layout.header)}

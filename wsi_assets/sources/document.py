@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+_KEPT_CHARACTERS = 100_000
+
 
 @dataclass(slots=True)
 class Document:
@@ -19,8 +21,24 @@ class Document:
     """Why the record gives no text. It is still yielded, to be counted and replace older ones."""
 
 
+MALFORMED = "malformed"
 DELETED = "deleted"
 """The `dropped` reason of a record that withdraws every earlier version of its id."""
+
+
+@dataclass(frozen=True, slots=True)
+class BadRecord:
+    """A record that cannot be read, in a file whose other records can."""
+
+    cause: str
+    """Follows the place, as in "line 3 is not a JSON object"."""
+    content: str
+
+    def at(self, place: str) -> Document:
+        """What stands for it among the documents, to be counted and set aside."""
+        content = self.content[:_KEPT_CHARACTERS].encode(errors="backslashreplace").decode()
+        fields = {"place": place, "cause": self.cause, "content": content}
+        return Document(place, fields=fields, dropped=MALFORMED)
 
 
 @dataclass(frozen=True, slots=True)

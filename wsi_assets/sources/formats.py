@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
+from wsi_assets.errors import SourceError
 from wsi_assets.sources.delimited import has_tabbed_header, read_delimited
-from wsi_assets.sources.document import Columns, Document
+from wsi_assets.sources.document import MALFORMED, Columns, Document
 from wsi_assets.sources.json_lines import read_json_lines
 from wsi_assets.sources.parquet import read_parquet
 from wsi_assets.sources.plain_text import read_text_lines, read_whole_text
@@ -25,6 +26,7 @@ _TABLE_READERS: dict[str, Callable[[SourceFile, Columns], Iterator[Document]]] =
     "jsonl": read_json_lines,
     "parquet": read_parquet,
 }
+_BAD_RECORDS_ALWAYS_BORNE = 10
 
 
 def read_documents(file: SourceFile, columns: Columns) -> Iterator[Document]:
@@ -36,12 +38,24 @@ def read_documents(file: SourceFile, columns: Columns) -> Iterator[Document]:
     else:
         documents = _READERS[file.format](file)
 
-    document = None
+    records = bad = 0
+    first_bad: dict[str, str] = {}
     for document in documents:
-        if not document.dropped and not document.text.strip():
+        records += 1
+        if document.dropped == MALFORMED:
+            bad += 1
+            first_bad = first_bad or document.fields
+            document.id = f"{file.name}, {document.id}"
+        elif not document.dropped and not document.text.strip():
             document.dropped = "empty"
         if document.dropped:
             document.text = ""
         yield document
-    if document is None:
+    if not records:
         yield Document(file.name, dropped="empty_file")
+    # So many faults are the file's, and the rows that seem to read may be wrong too.
+    elif bad == records or bad > max(_BAD_RECORDS_ALWAYS_BORNE, records / 10):
+        raise SourceError(
+            f"{file.path}, {first_bad['place']}, {first_bad['cause']}. In all, {bad:,} of its"
+            f" {records:,} records cannot be read. Mend the file, or export it again."
+        )

@@ -1,33 +1,23 @@
 """Parsing one source file, once, into records sorted by the shard that they belong to."""
 
 import hashlib
+import json
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import duckdb
-import pyarrow as pa
-
 from wsi_assets.sources.discovery import SourceFile
-from wsi_assets.sources.document import Columns, Document
+from wsi_assets.sources.document import MALFORMED, Columns, Document
 from wsi_assets.sources.formats import read_documents
-from wsi_assets.store import tables
+from wsi_assets.sources.record_files import write_by_shard
 from wsi_assets.store.outputs import Output, Report, produce
 
 PARSED = "parsed"
-_CHARACTERS_PER_BATCH = 8_000_000
-_RECORDS = pa.schema(
-    [
-        ("shard", pa.uint16()),
-        ("position", pa.int64()),
-        *tables.DOCUMENTS,
-        ("text", pa.string()),
-        ("version", pa.int32()),
-        ("dropped", pa.string()),
-    ]
-)
+SET_ASIDE = "set_aside.jsonl"
+_VERSION = 2
+_CHARACTERS_PER_BATCH = 16_000_000
 
 
 def shard_of(document_id: str, shards: int) -> int:
@@ -47,36 +37,39 @@ def parse_file(
 ) -> Output:
     """`stamp` stands for the file's bytes and the readers' version."""
     inputs = {"file": stamp, "name": file.name, "columns": repr(columns), "shards": shards}
+    inputs["version"] = _VERSION
     return produce(root, PARSED, inputs, lambda folder: _write(folder, file, columns, shards))
 
 
 def _write(folder: Path, file: SourceFile, columns: Columns, shards: int) -> Report:
     reasons: Counter[str | None] = Counter()
-    digests: dict[int, Any] = defaultdict(lambda: hashlib.blake2b(digest_size=10))
-    unsorted = folder / "unsorted.arrow"
-    with pa.ipc.new_stream(unsorted, _RECORDS) as spill:
-        for batch in _batches(read_documents(file, columns)):
-            rows = []
-            for document in batch:
-                shard = shard_of(document.id, shards)
-                described = (document.id, document.title, document.date, document.fields)
-                state = (len(document.text), document.version, document.dropped)
-                digests[shard].update(f"{described}{state}{document.text}".encode())
-                rows.append((shard, reasons.total(), *described, document.text, *state[1:]))
-                reasons[document.dropped] += 1
-            spill.write_batch(pa.record_batch(list(zip(*rows, strict=True)), _RECORDS))
+    digests: dict[int, Any] = defaultdict(hashlib.sha256)
 
-    limits: dict[str, Any] = {"memory_limit": "2GB", "temp_directory": str(folder / "spill")}
-    with pa.ipc.open_stream(unsorted) as records, duckdb.connect(config=limits) as database:
-        database.from_arrow(records).order("shard, position").write_parquet(
-            str(folder / "records.parquet"), compression="zstd", row_group_size=2048
-        )
-    unsorted.unlink()
+    def rows(batch: list[Document]) -> Iterator[tuple[Any, ...]]:
+        for position, document in enumerate(batch, reasons.total()):
+            reasons[document.dropped] += 1
+            if document.dropped == MALFORMED:
+                _set_aside(folder, file, document)
+                continue
+            shard = shard_of(document.id, shards)
+            described = (document.id, document.title, document.date, document.fields)
+            state = (document.version, document.dropped)
+            text = document.text.encode()
+            digests[shard].update(f"{described}{state}{len(text)}".encode() + text)
+            yield shard, position, *described, text, *state
+
+    batches = _batches(read_documents(file, columns))
+    write_by_shard(folder / "records.parquet", (list(rows(batch)) for batch in batches))
     return Report(
         counts={"records": reasons.total(), "with_text": reasons[None]},
         dropped={reason: count for reason, count in reasons.items() if reason},
-        details={"shards": {shard: digest.hexdigest() for shard, digest in digests.items()}},
+        details={"shards": {shard: digest.hexdigest()[:20] for shard, digest in digests.items()}},
     )
+
+
+def _set_aside(folder: Path, file: SourceFile, document: Document) -> None:
+    with (folder / SET_ASIDE).open("a", encoding="utf-8") as lines:
+        lines.write(json.dumps({"file": file.name, **document.fields}, ensure_ascii=False) + "\n")
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
@@ -84,7 +77,7 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     size = 0
     for document in documents:
         batch.append(document)
-        size += len(document.text) + 200
+        size += len(document.text) + sum(map(len, document.fields.values())) + 500
         if size > _CHARACTERS_PER_BATCH:
             yield batch
             batch, size = [], 0

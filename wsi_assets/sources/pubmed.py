@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from wsi_assets.sources.dates import iso_date, parse_date
-from wsi_assets.sources.document import DELETED, Document
+from wsi_assets.sources.document import DELETED, BadRecord, Document
 from wsi_assets.sources.source_file import SourceFile
-from wsi_assets.sources.xml_records import Element, read_elements
+from wsi_assets.sources.xml_records import Element, read_elements, without_id
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle")
 _DELETIONS = ("DeleteCitation", "DeleteDocument")
@@ -13,12 +13,14 @@ _DELETIONS = ("DeleteCitation", "DeleteDocument")
 
 def read_pubmed(file: SourceFile) -> Iterator[Document]:
     for number, record in enumerate(read_elements(file.path, *_RECORDS, *_DELETIONS), 1):
-        if record.tag in _DELETIONS:
+        if isinstance(record, BadRecord):
+            yield record.at(f"record {number}")
+        elif record.tag in _DELETIONS:
             for pmid in record.iterchildren("PMID"):
                 yield Document(_text(pmid), version=_version(pmid), dropped=DELETED)
         else:
             citation = next(record.iterchildren("MedlineCitation", "BookDocument"), record)
-            yield _document(citation) or Document(f"{file.name}:{number}", dropped="malformed")
+            yield _document(citation) or without_id(record).at(f"record {number}")
 
 
 def _document(record: Element) -> Document | None:
@@ -56,13 +58,18 @@ def _text(element: Element | None) -> str:
     if element is None:
         return ""
     if not len(element):
-        return " ".join((element.text or "").split())
+        return _on_one_line(element.text or "")
     for formula in list(element.iter("{*}math")):
         symbols = formula.iter("{*}mi", "{*}mn", "{*}mo", "{*}mtext")
         flattened = "".join((symbol.text or "").strip() for symbol in symbols)
         formula[:] = []
         formula.text = flattened
-    return " ".join("".join(map(str, element.itertext())).split())
+    return _on_one_line("".join(map(str, element.itertext())))
+
+
+def _on_one_line(text: str) -> str:
+    # Of all white space only " " is printable, and checking is quicker than splitting.
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def _version(pmid: Element) -> int:

@@ -5,13 +5,8 @@ import re
 from pathlib import Path
 
 from wsi_assets.errors import SourceError
-from wsi_assets.sources.streams import (
-    COMPRESSION_SUFFIXES,
-    compression_of,
-    damaged,
-    not_utf8,
-    open_bytes,
-)
+from wsi_assets.sources.decompression import COMPRESSION_SUFFIXES
+from wsi_assets.sources.streams import compression_of, damaged, not_utf8, open_bytes
 
 _HEAD_BYTES = 8192
 _BY_SUFFIX = {
@@ -25,7 +20,7 @@ _BY_SUFFIX = {
     ".md": "text",
 }
 _XML_ROOTS = {b"mediawiki": "wikipedia", b"PubmedArticleSet": "pubmed"}
-_XML_ROOT = re.compile(
+XML_ROOT = re.compile(
     rb"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE(?:[^>\[]|\[[^\]]*\])*>)*+<(\w+)", re.S
 )
 _WEB_PAGE = re.compile(rb"<!doctype html|<html", re.I)
@@ -52,7 +47,10 @@ def recognise(path: Path) -> str:
     with open_bytes(path) as stream:
         head = stream.read(_HEAD_BYTES).removeprefix(codecs.BOM_UTF8).lstrip()
 
-    if found := _by_content(head):
+    found = _by_content(head)
+    if found == "parquet" and compression_of(path):
+        raise SourceError(f"{path} is a Parquet file inside an archive. Unpack it first.")
+    if found:
         return found
     if packed and not compression_of(path) and (not head or _WEB_PAGE.match(head)):
         raise damaged(path, "it holds a web page" if head else "it is empty")
@@ -79,12 +77,12 @@ def _by_content(head: bytes) -> str | None:
         return "wikiextractor"
     if _EXTRACTOR_JSON.match(head):
         return "wikiextractor_json"
-    root = _XML_ROOT.match(head)
+    root = XML_ROOT.match(head)
     return _XML_ROOTS.get(root[1]) if root else None
 
 
 def _is_other_xml(head: bytes) -> bool:
-    root = _XML_ROOT.match(head)
+    root = XML_ROOT.match(head)
     return root is not None and root[1].lower() != b"html"
 
 
@@ -102,6 +100,6 @@ def _users_format(path: Path, suffix: str, head: bytes) -> str:
         raise NotACorpusFileError(path, "not JSON Lines", "Save it with one object a line.")
     if suffix in (".xlsx", ".xls", ".ods"):
         raise NotACorpusFileError(path, "a spreadsheet", 'Save it as "CSV UTF-8".')
-    if not suffix and b"\0" not in head and not _XML_ROOT.match(head):
+    if not suffix and b"\0" not in head and not XML_ROOT.match(head):
         return "text"
     raise NotACorpusFileError(path, "not in a supported format")

@@ -9,25 +9,28 @@ from dataclasses import astuple
 
 from wsi_assets.sources.columns import choose_columns
 from wsi_assets.sources.dates import parse_date
-from wsi_assets.sources.document import Columns, Document
+from wsi_assets.sources.document import BadRecord, Columns, Document
 from wsi_assets.sources.identities import Identities
 from wsi_assets.sources.source_file import SourceFile
 from wsi_assets.sources.streams import check_size
 
 Row = Mapping[str, object]
-_SURROGATE = re.compile("[\ud800-\udfff]")
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def table_documents(
-    file: SourceFile, header: Sequence[str], rows: Iterable[tuple[int, Row | None]], named: Columns
+    file: SourceFile,
+    header: Sequence[str],
+    rows: Iterable[tuple[int, Row | BadRecord]],
+    named: Columns,
 ) -> Iterator[Document]:
-    """`rows` are numbered, and `None` where they could not be read."""
+    """Each row comes with its line number."""
     columns = choose_columns(file.path, header, named)
     taken = set(astuple(columns))
     with closing(Identities()) as identities:
         for number, row in rows:
-            if row is None:
-                yield Document(f"{file.name}:{number}", dropped="malformed")
+            if isinstance(row, BadRecord):
+                yield row.at(f"line {number}")
                 continue
             cells: dict[str | None, str] = {name: cell_text(value) for name, value in row.items()}
             if not any(map(str.strip, cells.values())):
@@ -61,7 +64,7 @@ def cell_text(value: object) -> str:
     text = "" if value is None else str(value)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else SURROGATE.sub("\ufffd", text)
 
 
 def _running_text(value: object) -> str:

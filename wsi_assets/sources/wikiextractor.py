@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wsi_assets.sources.document import Document
+from wsi_assets.sources.document import BadRecord, Document
 from wsi_assets.sources.json_lines import read_objects
 from wsi_assets.sources.source_file import SourceFile
 from wsi_assets.sources.streams import check_size, damaged, read_lines
@@ -15,31 +15,34 @@ _PLACEHOLDER = re.compile(r"(?:formula|codice)_\d+")
 
 
 def read_extractor_docs(file: SourceFile) -> Iterator[Document]:
-    opening = None
     lines: list[str] = []
-    size = 0
+    first = size = 0
     for number, line in enumerate(read_lines(file.path), 1):
-        if start := _OPENING.match(line):
-            if opening:
-                raise damaged(file.path, f"a document is still open at line {number}")
-            opening, lines, size = start, [], 0
-        elif opening is None:
-            if line.strip():
-                raise damaged(file.path, f"line {number} is outside any document")
-        elif line.rstrip() == "</doc>":
-            yield _document(opening[1], opening[2] or "", lines)
-            opening = None
-        else:
-            check_size(file.path, size := size + len(line))
-            lines.append(line)
-    if opening:
+        if lines and _OPENING.match(line):
+            yield BadRecord("starts a document with no </doc>", "".join(lines)).at(f"line {first}")
+            lines = []
+        if not lines:
+            if not line.strip():
+                continue
+            first, size = number, 0
+        check_size(file.path, size := size + len(line))
+        lines.append(line)
+        if line.rstrip() == "</doc>":
+            if opening := _OPENING.match(lines[0]):
+                yield _document(opening[1], opening[2] or "", lines[1:-1])
+            else:
+                yield BadRecord("is outside any <doc>", "".join(lines)).at(f"line {first}")
+            lines = []
+    if lines:
         raise damaged(file.path, "the last document has no </doc>")
 
 
 def read_extractor_json(file: SourceFile) -> Iterator[Document]:
     for number, record in read_objects(file.path):
-        if record is None or not cell_text(record.get("id")):
-            yield Document(f"{file.name}:{number}", dropped="malformed")
+        if isinstance(record, BadRecord):
+            yield record.at(f"line {number}")
+        elif not cell_text(record.get("id")):
+            yield BadRecord("has no id", cell_text(record)).at(f"line {number}")
         else:
             page_id, title, text = (cell_text(record.get(key)) for key in ("id", "title", "text"))
             yield _document(page_id, title, text.split("\n"))

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from wsi_assets.sources.document import Document
+from wsi_assets.sources.document import BadRecord, Document
 from wsi_assets.sources.source_file import SourceFile
 from wsi_assets.sources.wikitext import clean_wikitext
 from wsi_assets.sources.wikitext_links import HIDDEN_NAMESPACES
-from wsi_assets.sources.xml_records import Element, read_elements
+from wsi_assets.sources.xml_records import Element, read_elements, without_id
 
 # For excerpts that have neither <siteinfo> nor <ns>.
 _USUAL_NAMESPACES = HIDDEN_NAMESPACES | {
@@ -20,15 +20,20 @@ _REDIRECT = re.compile(r"\s*#redirect", re.I)
 
 def read_wikipedia(file: SourceFile) -> Iterator[Document]:
     namespaces, hidden = _USUAL_NAMESPACES, HIDDEN_NAMESPACES
-    for number, element in enumerate(read_elements(file.path, "siteinfo", "page")):
-        if str(element.tag).endswith("siteinfo"):
+    number = 1
+    for element in read_elements(file.path, "page", "siteinfo"):
+        if isinstance(element, BadRecord):
+            yield element.at(f"page {number}")
+        elif str(element.tag).endswith("siteinfo"):
             names = {n.get("key"): n.text.lower() for n in element.iter("{*}namespace") if n.text}
             namespaces = frozenset(names.values()) or namespaces
             hidden |= {names[key] for key in _FILE_AND_CATEGORY_KEYS if key in names}
+            continue
         elif page_id := element.findtext("{*}id", "").strip():
             yield _document(page_id, element, namespaces, hidden)
         else:
-            yield Document(f"{file.name}:{number}", dropped="malformed")
+            yield without_id(element).at(f"page {number}")
+        number += 1
 
 
 def _document(

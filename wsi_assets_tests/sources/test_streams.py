@@ -2,13 +2,19 @@ import bz2
 import gzip
 import lzma
 import random
+import sys
 
 import pytest
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 from wsi_assets.errors import SourceError
 from wsi_assets.sources import streams
 
-COMPRESSORS = {"gz": gzip, "bz2": bz2, "xz": lzma, "zst": streams._zstd()}
+COMPRESSORS = {"gz": gzip, "bz2": bz2, "xz": lzma, "zst": zstd}
 TABLE = ("id,text\n" + "".join(f"{n},Bass number {n * n}\n" for n in range(200))).encode()
 
 
