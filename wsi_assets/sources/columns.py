@@ -13,9 +13,10 @@ _USUAL_NAMES = {
         "text",
         "abstract abstractnote body content contents fulltext",
         "sentence passage paragraph document article review comment message description",
+        "ab",
     ),
     "id": ("id", "docid documentid", "recordid", "pmid"),
-    "title": ("title", "articletitle documenttitle headline"),
+    "title": ("title", "articletitle documenttitle headline", "ti"),
     "date": ("date", "publicationdate pubdate published", "year", "publicationyear pubyear"),
 }
 _MAX_LISTED = 30

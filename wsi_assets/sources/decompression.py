@@ -62,7 +62,8 @@ class Unpacker(io.RawIOBase):
         return bool(self._packed.read(1))
 
 
-def _open(packed: BinaryIO, suffix: str) -> tuple[Any, tuple[type[Exception], ...]]:
+def _open(packed: BinaryIO, suffix: str) -> tuple[Any, Any]:
+    """The unpacked stream, and the errors by which its library reports damage."""
     # Imported late so that listing files needs only the standard library.
     if suffix == ".gz":
         from isal import igzip, isal_zlib

@@ -27,7 +27,10 @@ def read_delimited(file: SourceFile, named: Columns) -> Iterator[Document]:
 def has_tabbed_header(path: Path, named: Columns) -> bool:
     """Whether a text file is really a table, as Excel's "Text (Tab delimited)" files are."""
     header = next(read_lines(path), "").split("\t")
-    return len(header) > 1 and bool(matching_columns(header, "text", named.text))
+    is_web_of_science = header[0] == "PT"
+    return len(header) > 1 and (
+        is_web_of_science or bool(matching_columns(header, "text", named.text))
+    )
 
 
 def _rows(path: Path, layout: Layout) -> Iterator[tuple[int, Row | BadRecord]]:

@@ -24,7 +24,9 @@ _NOT_TEXT_IN_A_FOLDER = _NEVER_TEXT | {
     "a lock or backup file": r"~\$.*|.*~",
 }
 _UNFINISHED = (".part", ".partial", ".crdownload")
-_TEXT_SHARE = {"wikipedia": 0.3, "pubmed": 0.1, "parquet": 2.0}
+_TEXT_SHARE = {"wikipedia": 0.3, "pubmed": 0.1, "parquet": 2.0} | dict.fromkeys(
+    ["medline", "ris", "scopus", "web_of_science"], 0.3
+)
 _EXPANSION = {"wikipedia": 4.3, "pubmed": 7.0}
 
 

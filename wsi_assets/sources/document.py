@@ -19,6 +19,12 @@ class Document:
     version: int = 0
     dropped: str | None = None
     """Why the record gives no text. It is still yielded, to be counted and replace older ones."""
+    trimmed: str | None = None
+    """What was cut off the text, to be counted."""
+    keys: list[str] = field(default_factory=list)
+    """The work's identifiers, such as `doi:10.1/a`."""
+    is_exported: bool = False
+    """Whether it is from a database's export, which other files may overlap."""
 
 
 MALFORMED = "malformed"

@@ -9,7 +9,9 @@ from wsi_assets.sources.json_lines import read_json_lines
 from wsi_assets.sources.parquet import read_parquet
 from wsi_assets.sources.plain_text import read_text_lines, read_whole_text
 from wsi_assets.sources.pubmed import read_pubmed
+from wsi_assets.sources.scopus_text import read_scopus_text
 from wsi_assets.sources.source_file import SourceFile
+from wsi_assets.sources.tagged_exports import read_medline, read_ris, read_web_of_science
 from wsi_assets.sources.wikiextractor import read_extractor_docs, read_extractor_json
 from wsi_assets.sources.wikipedia import read_wikipedia
 
@@ -18,6 +20,10 @@ _READERS: dict[str, Callable[[SourceFile], Iterator[Document]]] = {
     "wikiextractor": read_extractor_docs,
     "wikiextractor_json": read_extractor_json,
     "pubmed": read_pubmed,
+    "medline": read_medline,
+    "ris": read_ris,
+    "web_of_science": read_web_of_science,
+    "scopus": read_scopus_text,
     "text": read_whole_text,
     "lines": read_text_lines,
 }

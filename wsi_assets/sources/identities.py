@@ -1,4 +1,4 @@
-"""Ids for records that bring none, or whose own may repeat."""
+"""Ids for records that bring none."""
 
 import hashlib
 import sqlite3
@@ -13,14 +13,10 @@ class Identities:
         self._seen.execute("CREATE TABLE seen (id TEXT PRIMARY KEY, uses INT) WITHOUT ROWID")
 
     def from_text(self, text: str) -> str:
-        """An id that survives the insertion of other records."""
-        return self.unique(hashlib.blake2b(text.encode(), digest_size=8).hexdigest())
-
-    def unique(self, wanted: str) -> str:
-        """`wanted` the first time, then `wanted-2`, `wanted-3` and so on."""
-        while (uses := self._count(wanted)) > 1:
-            wanted = f"{wanted}-{uses}"
-        return wanted
+        """An id that survives the insertion of other records. Repeats get `-2`, `-3` and so on."""
+        digest = hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
+        uses = self._count(digest)
+        return digest if uses == 1 else f"{digest}-{uses}"
 
     def close(self) -> None:
         self._seen.close()

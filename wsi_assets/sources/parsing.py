@@ -43,6 +43,8 @@ def parse_file(
 
 def _write(folder: Path, file: SourceFile, columns: Columns, shards: int) -> Report:
     reasons: Counter[str | None] = Counter()
+    trimmed: Counter[str] = Counter()
+    counts: Counter[str] = Counter()
     digests: dict[int, Any] = defaultdict(hashlib.sha256)
 
     def rows(batch: list[Document]) -> Iterator[tuple[Any, ...]]:
@@ -51,9 +53,13 @@ def _write(folder: Path, file: SourceFile, columns: Columns, shards: int) -> Rep
             if document.dropped == MALFORMED:
                 _set_aside(folder, file, document)
                 continue
+            if document.trimmed:
+                trimmed[document.trimmed] += 1
+            if document.is_exported:
+                counts["exported"] += 1
             shard = shard_of(document.id, shards)
             described = (document.id, document.title, document.date, document.fields)
-            state = (document.version, document.dropped)
+            state = (document.version, document.dropped, document.keys, document.is_exported)
             text = document.text.encode()
             digests[shard].update(f"{described}{state}{len(text)}".encode() + text)
             yield shard, position, *described, text, *state
@@ -61,8 +67,8 @@ def _write(folder: Path, file: SourceFile, columns: Columns, shards: int) -> Rep
     batches = _batches(read_documents(file, columns))
     write_by_shard(folder / "records.parquet", (list(rows(batch)) for batch in batches))
     return Report(
-        counts={"records": reasons.total(), "with_text": reasons[None]},
-        dropped={reason: count for reason, count in reasons.items() if reason},
+        counts={"records": reasons.total(), "with_text": reasons[None], **counts},
+        dropped={reason: count for reason, count in reasons.items() if reason} | trimmed,
         details={"shards": {shard: digest.hexdigest()[:20] for shard, digest in digests.items()}},
     )
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from wsi_assets.sources.abstracts import without_boilerplate
+from wsi_assets.sources.citations import work_keys
 from wsi_assets.sources.dates import iso_date, parse_date
 from wsi_assets.sources.document import DELETED, BadRecord, Document
 from wsi_assets.sources.source_file import SourceFile
@@ -19,13 +21,13 @@ def read_pubmed(file: SourceFile) -> Iterator[Document]:
             for pmid in record.iterchildren("PMID"):
                 yield Document(_text(pmid), version=_version(pmid), dropped=DELETED)
         else:
-            citation = next(record.iterchildren("MedlineCitation", "BookDocument"), record)
-            yield _document(citation) or without_id(record).at(f"record {number}")
+            yield _document(record) or without_id(record).at(f"record {number}")
 
 
-def _document(record: Element) -> Document | None:
+def _document(whole: Element) -> Document | None:
+    record = next(whole.iterchildren("MedlineCitation", "BookDocument"), whole)
     pmid = _child(record, "PMID")
-    if pmid is None or not _text(pmid):
+    if pmid is None or not (number := _text(pmid)):
         return None
     if record.tag == "BookDocument":
         article: Element | None = record
@@ -36,14 +38,21 @@ def _document(record: Element) -> Document | None:
     abstract = _child(article, "Abstract")
     sections = [] if abstract is None else map(_text, abstract.iterchildren("AbstractText"))
     text = "\n\n".join(filter(None, sections))
-    return Document(
-        id=_text(pmid),
+    document = Document(
+        id=number,
         text=text,
         title=_text(_child(article, "ArticleTitle")) or _text(_child(record, "Book", "BookTitle")),
         date=_date(published),
         version=_version(pmid),
-        dropped=None if text else "no_abstract",
+        keys=work_keys(number, _doi(whole)),
     )
+    return without_boilerplate(document)
+
+
+def _doi(record: Element) -> str:
+    ids = _child(record, "PubmedData", "ArticleIdList")
+    dois = () if ids is None else (each.text for each in ids if each.get("IdType") == "doi")
+    return next(iter(dois), None) or ""
 
 
 def _child(element: Element | None, *tags: str) -> Element | None:

@@ -19,6 +19,7 @@ _BY_SUFFIX = {
     ".text": "text",
     ".md": "text",
 }
+_EXPORT_SUFFIXES = {".ris": "ris", ".nbib": "medline", ".ciw": "web_of_science"}
 _XML_ROOTS = {b"mediawiki": "wikipedia", b"PubmedArticleSet": "pubmed"}
 XML_ROOT = re.compile(
     rb"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE(?:[^>\[]|\[[^\]]*\])*>)*+<(\w+)", re.S
@@ -27,8 +28,18 @@ _WEB_PAGE = re.compile(rb"<!doctype html|<html", re.I)
 _EXTRACTOR_DOC = re.compile(rb'<doc id="')
 _EXTRACTOR_JSON = re.compile(rb'\{[^\n]*"url": ?"[^"\n]*\?curid=\d+"')
 _JSON_LINES = re.compile(rb'\{[ \t]*"[^\n]*(?:\}\s*\n|\Z|\}\s*\Z)')
-_CITATION_EXPORT = re.compile(rb"^(?:PMID- ?\d|TY  - |FN (?:Clarivate|Thomson|ISI))", re.M)
-_FORMATS = "Wikipedia XML, WikiExtractor output, PubMed XML, txt, JSONL, CSV, TSV or Parquet"
+# Some databases put a few lines about the search above the first record.
+_EXPORTS = {
+    "medline": re.compile(rb"(?:.*\n){0,5}?PMID- ?\d+\s*\n[A-Z ]{4}-"),
+    "ris": re.compile(rb"(?:.*\n){0,10}?TY {1,2}- .*\s*\n[A-Z][A-Z0-9] {1,2}-"),
+    "web_of_science": re.compile(rb"FN .*\s*\nVR \d|PT [A-Z] *\n(?:AU|AF|TI|BE|CA|GP|AN) "),
+    "scopus": re.compile(rb"Scopus\s+EXPORT DATE:"),
+}
+_PUBMED_DISPLAY = re.compile(rb"1[.:] .*^PMID: \d+", re.S | re.M)
+_FORMATS = (
+    "Wikipedia XML, WikiExtractor output, PubMed XML, MEDLINE, RIS, a Scopus or Web of Science"
+    " export, txt, JSONL, CSV, TSV or Parquet"
+)
 
 
 class NotACorpusFileError(SourceError):
@@ -40,7 +51,7 @@ class NotACorpusFileError(SourceError):
 
 
 def recognise(path: Path) -> str:
-    """One of wikipedia, wikiextractor, wikiextractor_json, pubmed, parquet, jsonl, csv, text."""
+    """The name of the file's reader in `formats`."""
     name = path.name.lower()
     packed = name.endswith(COMPRESSION_SUFFIXES)
     suffix = Path(Path(name).stem if packed else name).suffix
@@ -54,16 +65,21 @@ def recognise(path: Path) -> str:
         return found
     if packed and not compression_of(path) and (not head or _WEB_PAGE.match(head)):
         raise damaged(path, "it holds a web page" if head else "it is empty")
-    if suffix in (".ris", ".nbib") or _CITATION_EXPORT.search(head[:500]):
-        raise NotACorpusFileError(
-            path,
-            "a MEDLINE, RIS or Web of Science export, which is not supported",
-            "Export the records as CSV or as PubMed XML.",
-        )
+    if _BY_SUFFIX.get(suffix) not in ("csv", "jsonl") and (found := _export_format(path, head)):
+        return found
     # UTF-16 without a byte order mark decodes as UTF-8, with a NUL after each letter.
-    if head.count(0) > len(head) / 5 and suffix in (*_BY_SUFFIX, ".json", ".xml"):
+    if head.count(0) > len(head) / 5 and suffix in (
+        *_BY_SUFFIX,
+        *_EXPORT_SUFFIXES,
+        ".json",
+        ".xml",
+    ):
         raise not_utf8(path)
-    if suffix == ".parquet" or (suffix.startswith(".xml") and not _is_other_xml(head)):
+    if suffix in _EXPORT_SUFFIXES and head and not _WEB_PAGE.match(head):
+        return _EXPORT_SUFFIXES[suffix]
+    if suffix in (*_EXPORT_SUFFIXES, ".parquet") or (
+        suffix.startswith(".xml") and not _is_other_xml(head)
+    ):
         raise damaged(path, "it does not start as its name says" if head else "it is empty")
     if packed and not compression_of(path) and suffix not in _BY_SUFFIX:
         raise damaged(path, "it is not compressed as its name says")
@@ -79,6 +95,14 @@ def _by_content(head: bytes) -> str | None:
         return "wikiextractor_json"
     root = XML_ROOT.match(head)
     return _XML_ROOTS.get(root[1]) if root else None
+
+
+def _export_format(path: Path, head: bytes) -> str | None:
+    if _PUBMED_DISPLAY.match(head):
+        fix = 'Save the search again with the format "PubMed".'
+        raise NotACorpusFileError(path, 'PubMed\'s "Abstract (text)" display', fix)
+    lines = head.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return next((name for name, start in _EXPORTS.items() if start.match(lines)), None)
 
 
 def _is_other_xml(head: bytes) -> bool:

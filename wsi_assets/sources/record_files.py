@@ -1,10 +1,12 @@
 """The Parquet file of one source file's records, laid out so that a shard reads only its own."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pyarrow as pa
@@ -20,10 +22,25 @@ _RECORDS = pa.schema(
         ("text", pa.string()),
         ("version", pa.int32()),
         ("dropped", pa.string()),
+        ("keys", pa.list_(pa.string())),
+        ("is_exported", pa.bool_()),
     ]
 )
 # A shard unpacks whole row groups, but also reads the description of every group in the file.
 _SMALLEST_GROUP_BYTES = 200_000
+_MEMORY_LIMIT = "1GB"
+
+
+@contextmanager
+def connect() -> Iterator[Any]:
+    """DuckDB, for queries over these files, moving to disk what does not fit its share."""
+    import duckdb
+
+    with TemporaryDirectory(prefix="wsi-sort-") as spill:
+        # Each thread needs memory of its own, and shards already run side by side.
+        limits: Any = {"memory_limit": _MEMORY_LIMIT, "temp_directory": spill, "threads": 1}
+        with duckdb.connect(config=limits) as database:
+            yield database
 
 
 def write_by_shard(path: Path, batches: Iterable[list[tuple[Any, ...]]]) -> None:

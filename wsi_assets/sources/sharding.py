@@ -1,132 +1,84 @@
 """The `corpus` stage: one shard's documents, each in its latest version, cut into passages."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from wsi_assets.errors import SourceError
-from wsi_assets.sources.document import DELETED
 from wsi_assets.sources.listing import latest_listing
-from wsi_assets.sources.passages import split_passages, text_hash
+from wsi_assets.sources.versions import Record, standing
 from wsi_assets.store.atomic import read_json
 from wsi_assets.store.outputs import Output, Report
 from wsi_assets.store.stages import Build, Stage
 
-Record = dict[str, Any]
+_SHARD_RECORDS = """
+    SELECT id, title, date, fields, text, version, dropped, is_exported, position,
+        file_index AS file
+    FROM read_parquet($files, hive_partitioning = false) WHERE shard = $shard
+    ORDER BY try_cast(id AS HUGEINT), id, file, position
+"""
+_ROWS_AT_ONCE = 512
 
-_MARKUP = re.compile(r"\{\{|\}\}|\[\[|\]\]|</[a-z]+>|<ref\b")
+
+def record_paths(listing: Output) -> tuple[str, ...]:
+    return tuple(str(part / "records.parquet") for part in listing.parts)
 
 
 def _inputs(build: Build, shard: int) -> dict[str, Any]:
-    return {"version": 1, "records": latest_listing(build).manifest.details["shards"][shard]}
+    listing = latest_listing(build)
+    inputs = {"version": 2, "records": listing.manifest.details["shards"][shard]}
+    if _has_exports(listing.folder):  # The copy that stands may be in any shard.
+        inputs["others"] = listing.version
+    return inputs
+
+
+@lru_cache(maxsize=8)
+def _has_exports(listing: Path) -> bool:
+    return any(file.get("exported") for file in read_json(listing / "files.json"))
 
 
 def _write(build: Build, shard: int, folder: Path) -> Report:
-    import pyarrow as pa
-
-    from wsi_assets.store import tables
+    from wsi_assets.sources.shard_files import write_shard
 
     listing = latest_listing(build)
     files = read_json(listing / "files.json")
     dropped: Counter[str] = Counter()
-    documents: list[Record] = []
-    passages: list[Record] = []
-    for _, copies in groupby(_records(listing, shard), itemgetter("id")):
-        record = _latest(list(copies), files, dropped)
-        if record is None:
-            continue
-        for offset, text, gap in split_passages(record.pop("text")):
-            passages.append(
-                {
-                    "passage": len(passages),
-                    "document_id": record["id"],
-                    "offset": offset,
-                    "text": text,
-                    "gap": gap,
-                    "hash": text_hash(text),
-                }
-            )
-        documents.append(record)
-
-    tables.write_table(
-        folder / "documents.parquet", pa.Table.from_pylist(documents, tables.DOCUMENTS)
-    )
-    tables.write_table(
-        folder / "passages.parquet",
-        pa.Table.from_pylist(passages, tables.PASSAGES),
-        tables.PASSAGES_PER_GROUP,
-    )
-    marked = sum(bool(_MARKUP.search(passage["text"])) for passage in passages)
+    by_id = groupby(_records(listing, shard, dropped), itemgetter("id"))
+    records = (record for _, copies in by_id for record in standing(list(copies), files, dropped))
+    counts, preview = write_shard(folder, records)
+    marked = counts.pop("marked")
     return Report(
-        counts={
-            "documents": len(documents),
-            "passages": len(passages),
-            "characters": sum(len(passage["text"]) for passage in passages),
-        },
+        counts=dict(counts),
         dropped=dict(dropped),
         checks={
             "text_is_free_of_markup": (
-                marked <= len(passages) / 100,
-                f"{marked:,} of {len(passages):,} passages hold wiki or HTML markup, which is"
+                marked <= counts["passages"] / 100,
+                f"{marked:,} of {counts['passages']:,} passages hold wiki or HTML markup, which is"
                 " read as words",
             )
         },
-        preview=[
-            {"document": passage["document_id"], "passage": passage["text"][:200]}
-            for passage in passages[:: len(passages) // 5 + 1]
-        ],
+        preview=preview,
     )
 
 
-def _records(listing: Output, shard: int) -> Iterator[Record]:
+def _records(listing: Output, shard: int, dropped: Counter[str]) -> Iterator[Record]:
     """The shard's records by id, and from oldest to newest within an id."""
-    import duckdb
+    from wsi_assets.sources.overlaps import further_copies
+    from wsi_assets.sources.record_files import connect
 
-    with duckdb.connect() as database:
-        query = database.sql(
-            """
-            SELECT id, title, date, fields, text, version, dropped, file_index AS file
-            FROM read_parquet($files, hive_partitioning = false) WHERE shard = $shard
-            ORDER BY try_cast(id AS HUGEINT), id, file, position
-            """,
-            params={"files": [str(p / "records.parquet") for p in listing.parts], "shard": shard},
-        )
-        for batch in query.to_arrow_reader(2048):
-            yield from batch.to_pylist()
-
-
-def _latest(copies: list[Record], files: list[Record], dropped: Counter[str]) -> Record | None:
-    """The record that stands for an id, if it has text. The other copies count as `dropped`."""
-    winner = None
-    for record in copies:
-        revises = files[record["file"]]["revises"]
-        if record["dropped"] == DELETED:
-            winner, loser, reason = None, winner, "withdrawn"
-        elif record["dropped"] and not revises:
-            continue
-        elif winner is None:
-            winner = record
-            continue
-        elif revises and files[winner["file"]]["revises"]:
-            loser, winner = sorted([winner, record], key=itemgetter("version"))
-            reason = "replaced"
-        elif winner["dropped"] or record["dropped"] or winner["text"] == record["text"]:
-            winner, loser = sorted([winner, record], key=lambda each: bool(each["dropped"]))
-            reason = "duplicate"
-        else:
-            places = dict.fromkeys(files[each["file"]]["file"] for each in (winner, record))
-            raise SourceError(
-                f'The id "{record["id"]}" has two different texts in {" and ".join(places)}.'
-                ' Name another column with --id-column, or pass --id-column "" to make ids from'
-                " the text."
-            )
-        if loser and not loser["dropped"]:
-            dropped[reason] += 1
-    return winner if winner and not winner["dropped"] else None
+    paths = record_paths(listing)
+    overlaps = further_copies(paths) if _has_exports(listing.folder) else frozenset()
+    with connect() as database:
+        query = database.sql(_SHARD_RECORDS, params={"files": list(paths), "shard": shard})
+        for batch in query.to_arrow_reader(_ROWS_AT_ONCE):
+            for record in batch.to_pylist():
+                if (record["file"], record["position"]) in overlaps:
+                    dropped["duplicate"] += 1
+                else:
+                    yield record
 
 
 CORPUS = Stage(

@@ -7,7 +7,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import astuple
 
-from wsi_assets.sources.columns import choose_columns
+from wsi_assets.sources.abstracts import PLACEHOLDER, is_placeholder
+from wsi_assets.sources.citations import (
+    as_citation,
+    export_columns,
+    is_abstract,
+    is_export,
+    row_keys,
+)
+from wsi_assets.sources.columns import choose_columns, column_key
 from wsi_assets.sources.dates import parse_date
 from wsi_assets.sources.document import BadRecord, Columns, Document
 from wsi_assets.sources.identities import Identities
@@ -25,8 +33,13 @@ def table_documents(
     named: Columns,
 ) -> Iterator[Document]:
     """Each row comes with its line number."""
-    columns = choose_columns(file.path, header, named)
+    exported = is_export(header, named)
+    columns = choose_columns(
+        file.path, header, export_columns(header, named) if exported else named
+    )
     taken = set(astuple(columns))
+    keys = {name: column_key(name) for name in header}
+    holds_abstracts = is_abstract(columns.text or "")
     with closing(Identities()) as identities:
         for number, row in rows:
             if isinstance(row, BadRecord):
@@ -37,19 +50,21 @@ def table_documents(
                 continue
             text = _running_text(row.get(columns.text or ""))
             check_size(file.path, len(text))
-            own_id = cells.get(columns.id, "").strip()
-            if not own_id:
-                own_id = identities.from_text(text)
-            elif named.id is None:
-                # The column was only a guess, so its repeats are not the user's mistake.
-                own_id = identities.unique(own_id)
             date, is_whole = parse_date(cells.get(columns.date, ""))
             fields = {
                 cell_text(name).strip(): cell
                 for name, cell in cells.items()
                 if name and (name not in taken or (name == columns.date and not is_whole))
             }
-            yield Document(own_id, text, cells.get(columns.title, "").strip(), date, fields)
+            own_id, title = (cells.get(name, "").strip() for name in (columns.id, columns.title))
+            document = Document(own_id, text, title, date, fields)
+            if exported:
+                yield as_citation(document, row_keys({keys[n]: cells.get(n, "") for n in header}))
+                continue
+            document.id = own_id or identities.from_text(text)
+            if holds_abstracts and text.strip() and is_placeholder(text):
+                document.dropped = PLACEHOLDER
+            yield document
 
 
 def cell_text(value: object) -> str:

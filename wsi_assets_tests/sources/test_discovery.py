@@ -47,9 +47,9 @@ def test_companion_files_are_skipped_with_a_reason(write, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.ris", "TY  - JOUR\n", "RIS"),
-        ("a.nbib", "\nPMID- 5\n", "MEDLINE"),
-        ("a.txt", "PMID- 5\nAB  - Bass\n", "MEDLINE"),
+        ("a.txt", "1. Fish. 2021;1:2.\n\nBass.\n\nPMID: 5\n", 'the format "PubMed"'),
+        ("a.ris", "<html>Sign in</html>", "cut short or damaged"),
+        ("a.parquet.gz", gzip.compress(b"PAR1\x15"), "Unpack it first"),
         ("a.xlsx", "PK\0", "CSV UTF-8"),
         ("a.json", '[\n{"text": "a"}]', "one object a line"),
         ("a.xml", "<catalog/>", "not in a supported format"),

@@ -40,7 +40,7 @@ def test_versions_and_deletions_are_reported_in_order(records):
         ("5", 2, "no_abstract"),
         ("5", 1, DELETED),
         ("9", 1, DELETED),
-        ("reply.xml:3", 0, "malformed"),
+        ("reply.xml, record 3", 0, "malformed"),
     ]
 
 
@@ -71,3 +71,14 @@ def test_neither_the_dtd_nor_an_external_entity_is_loaded(records, write):
     [document] = records(article("<AbstractText>Bass &e;</AbstractText>"), doctype)
     assert document.text.startswith("Bass")
     assert "elsewhere" not in document.text
+
+
+def test_a_remote_dtd_is_not_needed(records):
+    doctype = '<!DOCTYPE PubmedArticleSet SYSTEM "https://example.invalid/p.dtd">'
+    assert records(article("<AbstractText>Bass.</AbstractText>"), doctype)[0].text == "Bass."
+
+
+def test_placeholders_and_copyright_endings_go_here_too(records):
+    texts = ("Not available.", "Bass swim. © 2021 Fish Press.")
+    first, second = records("".join(article(f"<AbstractText>{t}</AbstractText>") for t in texts))
+    assert (first.dropped, second.text) == ("placeholder_abstract", "Bass swim.")

@@ -76,3 +76,20 @@ def test_a_record_past_the_limit_is_refused(write, read, monkeypatch, name, star
     monkeypatch.setattr(streams, "MAX_RECORD", 1000)
     with pytest.raises(SourceError, match="more than 1,000 characters"):
         read(write(name, start + piece * 2000).parent)
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+def test_a_changed_byte_is_an_error(write, read, suffix):
+    options = {"options": {zstd.CompressionParameter.checksum_flag: 1}} if suffix == "zst" else {}
+    packed = bytearray(COMPRESSORS[suffix].compress(TABLE, **options))
+    packed[len(packed) // 2] ^= 1
+    with pytest.raises(SourceError, match=rf"a\.csv\.{suffix}"):
+        read(write(f"a.csv.{suffix}", bytes(packed)))
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+def test_a_file_that_unpacks_without_end_is_refused(write, read, suffix):
+    pack = COMPRESSORS[suffix].compress
+    content = pack(b"<mediawiki>") + pack(b" " * 1_000_000) * 45
+    with pytest.raises(SourceError, match="more than 200 times its size"):
+        read(write(f"a.xml.{suffix}", content))

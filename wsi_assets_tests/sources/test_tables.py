@@ -63,6 +63,8 @@ def test_parquet_gives_its_typed_cells_as_strings(tmp_path, read):
         ("spaces.csv", "id,text\n1,  a  b \n", ["  a  b "]),
         ("one.csv", "text\nBass, a fish\nA, text, b\nc\n", ["Bass, a fish", "A, text, b", "c"]),
         ("bare.tsv", 'id\ttext\n1\t"Go," he said\n2\t"On\n3\tb\n', ['"Go," he said', '"On', "b"]),
+        ("paired.tsv", 'id\ttext\n1\t"On\n2\tand on"\n', ['"On', 'and on"']),
+        ("notice.csv", "abstract\nBass. © 2021 Lee\n", ["Bass. © 2021 Lee"]),
         ("separator.jsonl", '{"text":"a\u2028b\x85c"}\n', ["a\u2028b\x85c"]),
         ("surrogate.jsonl", '{"text":"a\\ud800"}\n', ["a\ufffd"]),
         ("sparse.jsonl", '{"id":1}\n{"id":2,"text":["a","b"]}\n', ["", "a\n\nb"]),
@@ -81,7 +83,7 @@ def test_text_is_kept_as_written(write, read, name, content, texts):
         ("abstract,body\n1,b\n", {}, "could be the text: abstract, body"),
         ("text,text\n1,b\n", {}, 'more than one column "text"'),
         ("text,b\n1,b\n", {"id": "key"}, "Pass --id-column"),
-        ("id,text\n1,a\n2,Bass, a fish\n", {}, "line 3, has 3 cells"),
+        ("id,text\n1,a\n" + "2,Bass, a fish\n" * 11, {}, "line 3, has 3 cells"),
         ('id,text\n1,"Bass\n2,b\n', {}, "line 2, has a quote that is not closed"),
         ("id,text,year\n1,a,2020\n2,Ba", {}, "cut short"),
     ],
@@ -105,10 +107,9 @@ def test_rows_without_ids_keep_their_identity_when_others_are_inserted(write, re
     assert before[2] == f"{before[0]}-2"
 
 
-def test_a_guessed_id_column_may_repeat(write, read):
-    path = write("a.csv", "id,text\n7-2,a\n7,b\n7,c\n")
-    assert len({document.id for document in read(path)}) == 3
-    assert [document.id for document in read(path, id="id")] == ["7-2", "7", "7"]
+def test_only_a_column_of_abstracts_has_placeholders(write, read):
+    assert read(write("a.csv", "abstract\nN/A\n"))[0].dropped == "placeholder_abstract"
+    assert read(write("a.csv", "text\nN/A\n"))[0].text == "N/A"
 
 
 def test_a_bad_json_line_is_counted_but_a_file_of_them_is_an_error(write, read):

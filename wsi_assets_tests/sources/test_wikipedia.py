@@ -4,6 +4,7 @@ import json
 import pytest
 
 from wsi_assets.errors import SourceError
+from wsi_assets.sources import xml_records
 
 FOOTER = "</mediawiki>"
 
@@ -31,6 +32,21 @@ def test_articles_are_read_and_other_pages_are_counted(write, read, version):
     assert [document.dropped for document in documents] == reasons
     last = documents[-1]
     assert (last.id, last.title, last.text) == ("5", "Rome: A History", "A fish.")
+
+
+def test_a_self_closed_text_leaves_the_next_page_unharmed(write, read):
+    empty = page(1).replace("<text>A [[fish]].</text>", '<text bytes="0"/>')
+    documents = read(write("a.xml", header() + empty + page(2) + FOOTER))
+    assert [(each.dropped, each.text) for each in documents] == [("empty", ""), (None, "A fish.")]
+
+
+def test_pages_are_whole_wherever_a_chunk_ends(write, read, monkeypatch):
+    path = write("a.xml", header() + "\n".join(page(n, text="Naïve.") for n in range(9)) + FOOTER)
+    for size in range(len(header()), 300):
+        monkeypatch.setattr(xml_records, "_CHUNK_BYTES", size)
+        assert [(each.id, each.text) for each in read(path)] == [
+            (f"{n}", "Naïve.") for n in range(9)
+        ]
 
 
 def test_old_dumps_tell_namespaces_by_title(write, read):
