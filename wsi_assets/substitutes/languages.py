@@ -1,17 +1,14 @@
 """Building a language's lexicon from spaCy's tables."""
 
-import gzip
-import json
 import math
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
-
-import spacy_lookups_data
 
 from wsi_assets.errors import SettingsError
+from wsi_assets.substitutes import german
 from wsi_assets.substitutes.lexicon import Lexicon, fold
+from wsi_assets.substitutes.word_lists import lemmatised_languages, stop_list, table
 
 # spaCy's English stop list holds these content words, which users ask about.
 _CONTENT_WORDS = """
@@ -28,8 +25,7 @@ _UNSEEN = -25.0
 
 
 def check_language(language: str) -> None:
-    if _table_path(language, "lemma_lookup") is None:
-        known = [c for c in sorted(vars(spacy_lookups_data)) if _table_path(c, "lemma_lookup")]
+    if language not in (known := lemmatised_languages()):
         raise SettingsError(
             f'There are no lemmas for the language "{language}". Choose from {", ".join(known)}.'
         )
@@ -39,30 +35,31 @@ def build_lexicon(
     language: str, keep_words: Iterable[str] = (), stop_words: Iterable[str] = ()
 ) -> Lexicon:
     check_language(language)
-    function_words, lemmas = _base(language)
-    function_words -= {fold(word) for word in keep_words}
+    base = _base(language)
+    function_words = base.function_words - {fold(word) for word in keep_words}
     return Lexicon(
-        {form: lemma for form, lemma in lemmas.items() if lemma not in function_words},
+        {form: lemma for form, lemma in base.lemmas.items() if lemma not in function_words},
         function_words,
         frozenset(map(fold, stop_words)),
+        base.capitalised,
     )
 
 
 @cache
-def _base(language: str) -> tuple[frozenset[str], dict[str, str]]:
-    from spacy.util import get_lang_class
-
-    function_words = frozenset(map(fold, get_lang_class(language).Defaults.stop_words))
+def _base(language: str) -> Lexicon:
+    if language == "de":
+        return german.lexicon()
+    function_words = stop_list(language)
     if language == "en":
         function_words = function_words.difference(_CONTENT_WORDS.split())
         function_words = function_words.union(_FUNCTION_WORDS.split())
-    return function_words, _lemmas(language)
+    return Lexicon(_lemmas(language), function_words)
 
 
 def lookup_table(language: str) -> dict[str, str]:
     """spaCy's lemma for each inflected form."""
     lookup = {}
-    for form, entry in _table(language, "lemma_lookup").items():
+    for form, entry in table(language, "lemma_lookup").items():
         form, lemma = fold(form), fold(entry if isinstance(entry, str) else entry[0])
         if form != lemma and form.isalpha() and lemma.isalpha() and len(lemma) > 1:
             lookup[form] = lemma
@@ -72,9 +69,9 @@ def lookup_table(language: str) -> dict[str, str]:
 def _lemmas(language: str) -> dict[str, str]:
     """The lookup table, mended where word frequencies show that an entry would mislead."""
     lookup = lookup_table(language)
-    frequency = defaultdict(lambda: _UNSEEN, _table(language, "lexeme_prob"))
-    rules = [rule for rules in _table(language, "lemma_rules").values() for rule in rules]
-    dictionary = {word for words in _table(language, "lemma_index").values() for word in words}
+    frequency = defaultdict(lambda: _UNSEEN, table(language, "lexeme_prob"))
+    rules = [rule for rules in table(language, "lemma_rules").values() for rule in rules]
+    dictionary = {word for words in table(language, "lemma_index").values() for word in words}
     best_inflection: dict[str, float] = {}
     for form, lemma in lookup.items():
         best_inflection[lemma] = max(frequency[form], best_inflection.get(lemma, _UNSEEN))
@@ -95,15 +92,3 @@ def _lemmas(language: str) -> dict[str, str]:
         if frequency[form] - frequency[lemma] < _VERY_RARE:
             lemmas[form] = lemma
     return {form: lemmas.get(lemma, lemma) for form, lemma in lemmas.items()}
-
-
-def _table_path(language: str, name: str) -> str | None:
-    tables = getattr(spacy_lookups_data, language, None)
-    return f"{tables[name]}.gz" if isinstance(tables, dict) and name in tables else None
-
-
-def _table(language: str, name: str) -> dict[str, Any]:
-    if (path := _table_path(language, name)) is None:
-        return {}
-    with gzip.open(path) as file:
-        return json.load(file)

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -24,6 +24,8 @@ class Lexicon:
     function_words: frozenset[str]
     excluded: frozenset[str] = frozenset()
     """The user's `stop_words`, which also rule out inflections and acronyms."""
+    capitalised: dict[str, str] = field(default_factory=dict)
+    """Lemmas for words written with a capital, where that changes them: German's nouns."""
 
     def lemma(self, word: str) -> str | None:
         """The word's lemma, or `None` if it is not a content word."""
@@ -34,6 +36,8 @@ class Lexicon:
             return None
         if word.isupper() and len(form) <= LONGEST_ACRONYM:
             return form  # WHO is no pronoun, and AIDS no plural.
+        if word[0].isupper() and (noun := self.capitalised.get(form)):
+            return None if noun in self.excluded else noun
         lemma = self.lemmas.get(form, form)
         return None if form in self.function_words or lemma in self.excluded else lemma
 
@@ -43,11 +47,16 @@ class Lexicon:
             "function_words": sorted(self.function_words),
             "excluded": sorted(self.excluded),
         }
+        if self.capitalised:
+            stored["capitalised"] = self.capitalised
         path.write_text(json.dumps(stored, sort_keys=True, separators=(",", ":")), "utf-8")
 
     @classmethod
     def load(cls, path: Path) -> Self:
         stored = json.loads(path.read_bytes())
         return cls(
-            stored["lemmas"], frozenset(stored["function_words"]), frozenset(stored["excluded"])
+            stored["lemmas"],
+            frozenset(stored["function_words"]),
+            frozenset(stored["excluded"]),
+            stored.get("capitalised", {}),
         )
