@@ -11,7 +11,9 @@ from wsi_assets.errors import SettingsError
 from wsi_assets.sources.discovery import Discovery, discover, estimate_text_bytes
 from wsi_assets.sources.formats import read_documents
 from wsi_assets.sources.listing import columns_of
+from wsi_assets.sources.samples import opening_texts
 from wsi_assets.store.atomic import draft_of
+from wsi_assets.substitutes.language_check import check_texts
 from wsi_assets.substitutes.languages import check_language
 
 # A shard is what an interrupted run loses, so small corpora, which mostly run on a CPU, get small
@@ -51,6 +53,7 @@ def declare(
     check_language(settings.language)
     found = discover([home.locate(path) for path in settings.source], skip=home.data)
     next(read_documents(found.files[0], columns_of(settings)), None)
+    check_texts(opening_texts(found.files, columns_of(settings)), name, settings.language)
     if "shards" not in table and not (same_source and "shards" in existing):
         table["shards"] = choose_shards(estimate_text_bytes(found.files))
 
