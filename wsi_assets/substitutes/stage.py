@@ -4,7 +4,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from wsi_assets.sources.sharding import CORPUS
+from wsi_assets.sources.listing import latest_listing
+from wsi_assets.sources.sharding import CORPUS, record_paths
 from wsi_assets.store.outputs import Output, Report
 from wsi_assets.store.stages import Build, Stage
 from wsi_assets.substitutes.detail import DETAIL
@@ -32,7 +33,10 @@ def calibration(build: Build, shard: int = 0) -> Output | None:
 
 
 def _prepare(build: Build, shard: int) -> None:
+    from wsi_assets.substitutes.language_check import check_parsed
+
     build.require(CORPUS, shard)  # Before any download, in case the run cannot go on.
+    check_parsed(record_paths(latest_listing(build)), build.name, build.settings.language)
     preparation(build).make()
     if DETAIL[build.settings.method].sketched:
         preparation(build).calibrate()
