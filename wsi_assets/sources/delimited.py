@@ -14,6 +14,7 @@ from wsi_assets.sources.table_layout import Layout, filled_width, find_layout
 from wsi_assets.sources.tables import Row, table_documents
 
 _LAYOUT_LINES = 50
+_TITLE_LINES = 4
 
 
 def read_delimited(file: SourceFile, named: Columns) -> Iterator[Document]:
@@ -26,10 +27,12 @@ def read_delimited(file: SourceFile, named: Columns) -> Iterator[Document]:
 
 def has_tabbed_header(path: Path, named: Columns) -> bool:
     """Whether a text file is really a table, as Excel's "Text (Tab delimited)" files are."""
-    header = next(read_lines(path), "").split("\t")
-    is_web_of_science = header[0] == "PT"
-    return len(header) > 1 and (
-        is_web_of_science or bool(matching_columns(header, "text", named.text))
+    rows = (line.split("\t") for line in islice(read_lines(path), _TITLE_LINES + 1))
+    # Web of Science's first column is "PT", and its abstracts may have been left out.
+    return any(
+        filled_width(cells) > 1
+        and (cells[0] == "PT" or matching_columns(cells, "text", named.text))
+        for cells in rows
     )
 
 

@@ -11,8 +11,9 @@ from wsi_assets.sources.source_file import SourceFile
 from wsi_assets.sources.streams import damaged
 from wsi_assets.sources.tagged_records import Dialect, Tags, read_tagged
 
-_MEDLINE = Dialect(re.compile(r"(?=[A-Z ]{4}-)([A-Z]{2,4}) *-"), "PMID", once=("OWN", "TI"))
-_RIS = Dialect(re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?!\S)"), "TY", "ER")
+# A word processor may have changed the spaces and the hyphen.
+_MEDLINE = Dialect(re.compile(r"(?=[A-Z\s]{4}[-–])([A-Z]{2,4})\s*[-–]"), "PMID", once=("OWN", "TI"))
+_RIS = Dialect(re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–](?!\S)"), "TY", "ER")
 _WEB_OF_SCIENCE = Dialect(
     re.compile(r"([A-Z][A-Z0-9])(?!\S)"), "PT", "ER", frame=("FN", "VR", "EF")
 )

@@ -115,6 +115,8 @@ EXPORTS = {
     "pubmed-bass-set.txt": MEDLINE,
     "export.ris": RIS,
     "ris.txt": RIS,
+    "retyped.ris": RIS.replace("  - ", "\u00a0\u00a0– "),
+    "retyped.nbib": MEDLINE.replace("AB  - ", "AB\u00a0\u00a0– "),
     "savedrecs.txt": WEB_OF_SCIENCE,
     "scopus.txt": SCOPUS_TEXT,
     "scopus.csv": SCOPUS_CSV,

@@ -32,6 +32,7 @@ SAVED_AS = {
     "hint.csv": "sep=;\n" + SEMICOLONS,
     "tabs.tsv": TSV,
     "excel.txt": TSV,
+    "titled.txt": "Exported today\t\t\n\n" + TSV,
     "lines.jsonl": "\ufeff" + "\r\n\r\n".join(OBJECTS),
     "lines.json": "\n".join(OBJECTS),
     "array.jsonl": "[\n" + ",\n".join(OBJECTS) + "\n]",
