@@ -16,7 +16,6 @@ from wsi_assets.store.outputs import Output, Report, produce
 
 PARSED = "parsed"
 SET_ASIDE = "set_aside.jsonl"
-_VERSION = 2
 _CHARACTERS_PER_BATCH = 16_000_000
 
 
@@ -37,7 +36,6 @@ def parse_file(
 ) -> Output:
     """`stamp` stands for the file's bytes and the readers' version."""
     inputs = {"file": stamp, "name": file.name, "columns": repr(columns), "shards": shards}
-    inputs["version"] = _VERSION
     return produce(root, PARSED, inputs, lambda folder: _write(folder, file, columns, shards))
 
 
