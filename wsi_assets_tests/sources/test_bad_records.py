@@ -34,6 +34,7 @@ FAULTS = [
     ("wiki.xml", page("odd \udcff"), "not well-formed"),
     ("wiki.xml", page("odd").replace("</page>", ""), "not well-formed"),
     ("wiki.xml", page("odd", id=""), "has no id"),
+    ("wiki.xml", page("odd " * 2_600_000), "not well-formed"),
     ("pubmed.xml", citation("odd <i>one"), "not well-formed"),
     ("pubmed.xml", citation("odd" + "<i>" * 300 + "</i>" * 300), "depth"),
     ("wiki_00", '<doc id="2" title="B">\nodd\n', "no </doc>"),

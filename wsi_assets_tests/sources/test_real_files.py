@@ -1,5 +1,6 @@
 """Checks against the publishers' own files, in the folder that WSI_TEST_DATA names."""
 
+import html
 import os
 import re
 from collections import Counter
@@ -9,6 +10,7 @@ import pytest
 
 DATA = Path(os.environ.get("WSI_TEST_DATA", ""))
 MARKUP = re.compile(r"\{\{|\}\}|\[\[|\]\]|\||''|==|</?[a-z][^>]*>|&#?\w+;|\[http|\([ ;,]*\)")
+WORD = re.compile(r"[^\W\d_]+")
 
 pytestmark = pytest.mark.skipif("WSI_TEST_DATA" not in os.environ, reason="needs WSI_TEST_DATA")
 
@@ -19,6 +21,21 @@ def test_hardly_any_wikipedia_paragraph_keeps_markup(read):
     assert len(documents) == 206
     assert len(paragraphs) > 5000
     assert sum(bool(MARKUP.search(part)) for part in paragraphs) < 0.002 * len(paragraphs)
+
+
+def test_less_prose_is_lost_than_wikiextractor_loses(read):
+    pytest.importorskip("wikiextractor")
+    from benchmarks.reading import wikiextractor_pages
+
+    only_ours = only_theirs = 0
+    for path in (DATA / "wikipedia-xml").glob("*.bz2"):
+        texts = {document.id: document.text for document in read(path)}
+        for page_id, paragraphs in wikiextractor_pages(path):
+            ours = Counter(WORD.findall(texts[page_id]))
+            theirs = Counter(WORD.findall(html.unescape(" ".join(paragraphs))))
+            only_ours += (ours - theirs).total()
+            only_theirs += (theirs - ours).total()
+    assert 0 < only_theirs < only_ours / 4
 
 
 def test_every_record_of_a_pubmed_update_is_accounted_for(read):
