@@ -17,6 +17,12 @@ _MUSIC = [
     "{who} switched from guitar to bass when the {style} group toured.",
     "{who} recorded the vocals, bass and keyboards for the {style} song.",
 ]
+ALE = [
+    f"{who} {drank} a pint of Bass at the {place}."
+    for who in _PEOPLE
+    for drank in ("ordered", "drank")
+    for place in ("pub", "bar", "inn")
+]
 AWKWARD = (
     "  🎣 Zoë’s cafe\u0301 in 東京 👩‍👩‍👧 served [SEP] naïve well-fed guests ❤️ salmon."
     "\r\n\r\nWHO won't agree.\n"

@@ -34,7 +34,7 @@ def changed_share(trained: Path, sample: NDArray[np.uint64]) -> float:
     both = [np.load(trained / _FILE), sample]
     if full := [each[-1] for each in both if len(each) == _SAMPLED_PASSAGES]:
         both = [each[each <= min(full)] for each in both]
-    return 1 - len(np.intersect1d(*both)) / max(map(len, both))
+    return 1 - len(np.intersect1d(both[0], both[1])) / max(map(len, both))
 
 
 def carry_over(trained: Path, shards: Sequence[TaggedShard], folder: Path) -> Vectors:

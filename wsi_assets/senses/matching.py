@@ -43,10 +43,10 @@ def match(olds: Sequence[Old], news: Sequence[New], fewest: int) -> Matches:
     """
     shared = {old.sense: _shared(old, news) for old in olds}
     live = [old for old in olds if not old.retired]
-    if len(live) == 1 and not shared[live[0].sense]:
-        # Too few uses cannot show that the meaning has changed.
-        if min(live[0].occurrences, sum(new.occurrences for new in news)) < fewest - 0.5:
-            shared[live[0].sense] = {0: _TRACE}
+    # Too few uses, before or after, cannot show that the meaning has changed.
+    uses = min(sum(each.occurrences for each in senses) for senses in (live, news))
+    if len(live) == 1 and uses < fewest - 0.5 and not shared[live[0].sense]:
+        shared[live[0].sense] = {0: _TRACE}
     heirs = {sense: max(own, key=own.__getitem__) for sense, own in shared.items() if own}
 
     ids, origins, unused = [], {}, max(old.sense for old in olds) + 1

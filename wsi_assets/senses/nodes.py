@@ -21,7 +21,7 @@ def numbered(
     nodes = np.empty(substitutes.shape, np.int32)
     ids, counts = np.empty(nodes.size, np.uint32), np.zeros(nodes.size, np.int32)
     found = 0
-    for rank in range(nodes.shape[1]):
+    for rank in range(substitutes.shape[1]):
         for row in range(len(nodes)):
             substitute = substitutes[row, rank]
             if slots[substitute] < 0:

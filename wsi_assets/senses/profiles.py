@@ -67,9 +67,9 @@ def profile_of(
             for i in range(width):
                 centre[i] += points[row, i]
     for value in centre:
-        square += (1 - SUBSTITUTE_SHARE) * (value / size) ** 2
-    for value in bag:
-        square += SUBSTITUTE_SHARE * value**2
+        square += (1 - SUBSTITUTE_SHARE) * float(value / size) ** 2
+    for weight in bag:
+        square += SUBSTITUTE_SHARE * float(weight) ** 2
     step, profile = np.sqrt(square) / STEPS, np.zeros(width + AFTER_CENTRE, np.uint8)
     for i in range(width):
         profile[i] = max(-127, min(127, round(centre[i] / size / step)))

@@ -60,4 +60,4 @@ def _nearest(distances: Floats, gone: NDArray[np.int32]) -> int:
     bits, least = distances.view(np.int32), np.int64(1) << 62
     for i in range(len(bits)):
         least = min(least, np.int64(bits[i] | gone[i]) << 16 | i)
-    return least & 0xFFFF
+    return int(least & 0xFFFF)

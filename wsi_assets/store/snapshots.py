@@ -42,7 +42,7 @@ def publish(root: Path, snapshot: Snapshot) -> None:
 
 
 def clean(root: Path) -> None:
-    """Remove every output but the published set, and the one before it, which readers may have open.
+    """Remove every output but the published set and, for its open readers, the one before it.
 
     Only for when the published set is the current one: otherwise this is work under way.
     """

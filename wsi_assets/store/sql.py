@@ -1,10 +1,21 @@
 """DuckDB for a step's own work."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import duckdb
 
+_MEMORY_PER_THREAD_GB = 1
 
-def scratch_database(folder: Path) -> duckdb.DuckDBPyConnection:
-    """Past its share of memory it spills under `folder`, and tidies that away on closing."""
-    return duckdb.connect(config={"memory_limit": "2GB", "temp_directory": str(folder / "spill")})
+
+@contextmanager
+def scratch_database(under: Path | None = None, threads: int = 2) -> Iterator[Any]:
+    """What does not fit its share of memory goes to a temporary folder."""
+    with TemporaryDirectory(prefix="wsi-sort-", dir=under) as spill:
+        memory = f"{threads * _MEMORY_PER_THREAD_GB}GB"
+        limits: Any = {"memory_limit": memory, "temp_directory": spill, "threads": threads}
+        with duckdb.connect(config=limits) as database:
+            yield database

@@ -42,11 +42,13 @@ class Tagger:
     def places(self, lemmas: pa.ChunkedArray) -> Ints:
         return pc.index_in(lemmas, self.lemmas).fill_null(-1).to_numpy().astype(np.int64)
 
-    def __call__(self, evidence: Evidence, places: Ints) -> tuple[NDArray[np.int16], ...]:
+    def __call__(
+        self, evidence: Evidence, places: Ints
+    ) -> tuple[NDArray[np.int16], NDArray[np.uint8]]:
         """Each occurrence's sense id, and the confidence in percent."""
         tags = assign(self.method, self.senses, evidence, places)
         ids = self.ids[self.senses.first[places] + tags.sense]
-        percent = np.rint(tags.confidence * 100).astype(np.int16)
+        percent = np.rint(tags.confidence * 100).astype(np.uint8)
         return np.where(evidence.annotated, ids, _UNTAGGED), percent
 
 
@@ -68,7 +70,10 @@ def tag_shard(
     due = np.ones(len(owner), bool)
     if earlier:
         before = tables.read_table(earlier / "tags.parquet")
-        sense[:], percent[:] = before["sense"].fill_null(_UNTAGGED), before[1].fill_null(0)
+        sense[:], percent[:] = (
+            before["sense"].fill_null(_UNTAGGED),
+            before["confidence"].fill_null(0),
+        )
         counted = tables.read_table(earlier / "counts.parquet")
         stamps = counted["stamp"].take(pc.index_in(ranges["lemma"], counted["lemma"]))
         due = (stamps.fill_null(0).to_numpy() != tagger.stamps[places])[owner]
@@ -80,9 +85,9 @@ def tag_shard(
             rows = slice(rows.stop, rows.stop + source.metadata.row_group(group).num_rows)
             if due[rows].any():
                 evidence = Evidence.of(source.read_row_group(group, columns, use_threads=False))
-                tags = tagger(evidence, np.where(due[rows], places[owner[rows]], -1))
-                for held, new in zip((sense[rows], percent[rows]), tags, strict=True):
-                    np.copyto(held, new, "unsafe", due[rows])
+                ids, sure = tagger(evidence, np.where(due[rows], places[owner[rows]], -1))
+                np.copyto(sense[rows], ids, where=due[rows])
+                np.copyto(percent[rows], sure, where=due[rows])
             advance(rows.stop - rows.start)
 
     tagged = sense != _UNTAGGED

@@ -1,7 +1,8 @@
 import numpy as np
 import torch
 
-from wsi_assets.substitutes.sketches import Projection, directions
+from wsi_assets.senses.similarity import directions
+from wsi_assets.substitutes.sketches import DECODED, Projection
 
 
 def test_calibration_removes_the_centre_and_what_varies_within_a_document():
@@ -13,6 +14,6 @@ def test_calibration_removes_the_centre_and_what_varies_within_a_document():
 
     sketches = Projection.fit(states, groups).sketcher("cpu")(torch.tensor(states)).numpy()
     assert sketches.shape == (2400, 40)
-    points = directions(sketches)
+    points = directions(sketches, DECODED)
     assert (points[0::4] * points[1::4]).sum(1).mean() > 0.7
     assert abs((points[4:] * points[:-4]).sum(1)).mean() < 0.1
