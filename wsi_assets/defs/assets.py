@@ -1,5 +1,6 @@
 """The seven assets. Each one calls its stage."""
 
+import warnings
 from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -57,7 +58,8 @@ def build_assets(home: Home, prefix: Sequence[str], gpu_pool: str) -> list[dg.As
         return asset
 
     stages = pipeline.STAGES
-    return [asset_for(stage, stages[:place][-1:]) for place, stage in enumerate(stages)]
+    with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
+        return [asset_for(stage, stages[:place][-1:]) for place, stage in enumerate(stages)]
 
 
 def _materialise(context: dg.AssetExecutionContext, home: Home, stage: Stage) -> dict[str, Output]:

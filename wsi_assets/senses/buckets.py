@@ -53,7 +53,8 @@ class Induction:
         places = senses["place"].to_numpy()
         # Tags stand for as long as their lemma's stamp does. With one sense, only its id matters.
         choice = np.bincount(places)[places] > 1
-        stamps = np.where(choice, zlib.crc32(name.encode()) | 1 << 31, numbered.ids.to_numpy())
+        stamps = numbered.ids.to_numpy().astype(np.uint32)
+        stamps[choice] = zlib.crc32(name.encode()) | 1 << 31
         columns = {"lemma": sample.lemmas.take(places), "sense": numbered.ids, "stamp": stamps}
         columns |= {name: senses[name] for name in ("sampled", "representatives", "profile")}
         unchanged = earlier.filter(np.append(kept, False)[sample.places_of(earlier)])

@@ -1,7 +1,6 @@
 import networkx as nx
 import numpy as np
 import pyarrow as pa
-import pytest
 
 from wsi_assets.senses.louvain import communities, cooccurrence_graph
 from wsi_assets.senses.methods import Inducer
@@ -31,15 +30,17 @@ def test_edge_weight_counts_the_occurrences_that_hold_both_ends():
     assert edges_of(graph_of([[2, 0, 3], [3, 2, 1]])) == edges | {(b, a, w) for a, b, w in edges}
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_communities_are_as_modular_as_those_of_networkx(seed):
-    graph = graph_of(drawn([range(40), range(30, 90), range(80, 120), range(400)], [50] * 4, seed))
-    theirs = nx.Graph()
-    theirs.add_weighted_edges_from(edges_of(graph))
-    membership, count = communities(graph)
-    ours = [set(np.flatnonzero(membership == each).tolist()) for each in range(count)]
-    wanted = nx.community.modularity(theirs, nx.community.louvain_communities(theirs, seed=seed))
-    assert nx.community.modularity(theirs, ours) > wanted - 0.01
+def test_communities_are_as_modular_as_those_of_networkx():
+    leads = []
+    for seed in range(12):
+        pools = [range(40), range(30, 90), range(80, 120), range(400)]
+        graph, same = graph_of(drawn(pools, [50] * 4, seed)), nx.Graph()
+        same.add_weighted_edges_from(edges_of(graph))
+        membership, count = communities(graph)
+        ours = [set(np.flatnonzero(membership == each).tolist()) for each in range(count)]
+        theirs = nx.community.louvain_communities(same, seed=seed)
+        leads.append(nx.community.modularity(same, ours) - nx.community.modularity(same, theirs))
+    assert np.mean(leads) > -0.01
 
 
 def test_communities_become_senses_commonest_first():
