@@ -19,7 +19,8 @@ lint: .venv/installed
 	$(BIN)/lint-imports --no-cache
 
 bench: .venv/installed
-	$(BIN)/python benchmarks/substitutes.py
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[bench]"
+	$(BIN)/python -m benchmarks
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

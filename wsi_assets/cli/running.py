@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from wsi_assets.cli.downloading import Offline, Yes, download
+from wsi_assets.cli.estimating import dry_run
 from wsi_assets.cli.terminal import AsJson, Name, bold, listed, note, plain, print_json
 
 _DEMO_WORDS = ("state", "right", "star", "spring", "cell")
@@ -16,6 +17,7 @@ _DEMO_WORDS = ("state", "right", "star", "spring", "cell")
 def run(
     name: Name,
     until: Annotated[str | None, typer.Option(metavar="ASSET", help="Stop after it.")] = None,
+    dry: Annotated[bool, typer.Option("--dry-run", help="Estimate its time and disk.")] = False,
     yes: Yes = False,
     offline: Offline = False,
     verify: Annotated[
@@ -24,6 +26,8 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Materialise whatever is out of date."""
+    if dry:
+        return dry_run(name, until, offline, as_json)
     try:
         summary = _run(name, until, yes, offline, verify)
     except KeyboardInterrupt:

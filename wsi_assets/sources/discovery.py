@@ -11,7 +11,14 @@ from wsi_assets.sources.releases import in_release_order, superseded
 from wsi_assets.sources.source_file import SourceFile
 from wsi_assets.sources.streams import compression_of
 
-__all__ = ["Discovery", "SourceFile", "discover", "estimate_text_bytes", "list_files"]
+__all__ = [
+    "Discovery",
+    "SourceFile",
+    "discover",
+    "estimate_text_bytes",
+    "list_files",
+    "text_per_byte",
+]
 
 _NEVER_TEXT = {
     "a dump's index": r".*multistream-index\d*\.txt.*",
@@ -71,11 +78,14 @@ def discover(paths: Sequence[Path], skip: Path | None = None) -> Discovery:
 
 def estimate_text_bytes(files: Iterable[SourceFile]) -> int:
     """A rough guess at the amount of running text, from sizes alone."""
-    total = 0.0
-    for file in files:
-        expansion = _EXPANSION.get(file.format, 3.3) if compression_of(file.path) else 1
-        total += file.path.stat().st_size * expansion * _TEXT_SHARE.get(file.format, 1)
-    return round(total)
+    shares = {
+        file.path: text_per_byte(file.format, bool(compression_of(file.path))) for file in files
+    }
+    return round(sum(path.stat().st_size * share for path, share in shares.items()))
+
+
+def text_per_byte(format: str, compressed: bool) -> float:
+    return (_EXPANSION.get(format, 3.3) if compressed else 1) * _TEXT_SHARE.get(format, 1)
 
 
 def _format(path: Path, named_directly: bool) -> str:

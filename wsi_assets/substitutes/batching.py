@@ -8,12 +8,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wsi_assets.store.tables import expand_ranges
+from wsi_assets.store.tables import expand_ranges, run_bounds
 
 Ints = NDArray[np.int64]
 
 CONTEXT = 48
 """Pieces that a word has on each side, however near it stands to a cut in a long text."""
+
+
+CHARACTERS_PER_CHUNK = 1_000_000
+
+
+def chunk_bounds(lengths: NDArray[np.integer]) -> list[int]:
+    """Where to cut texts of these lengths into the chunks that are tokenised at once."""
+    bounds: list[int] = run_bounds(
+        np.cumsum(lengths, dtype=np.int64) // CHARACTERS_PER_CHUNK
+    ).tolist()
+    return bounds
 
 
 @dataclass(frozen=True)

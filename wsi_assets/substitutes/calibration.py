@@ -12,6 +12,8 @@ from wsi_assets.substitutes.annotator import Annotator
 from wsi_assets.substitutes.detail import FULL
 from wsi_assets.substitutes.sketches import Projection
 
+CHARACTERS = 170_000
+"""About how much text is read."""
 _DOCUMENTS = 170
 _LONGEST_DOCUMENT = 1800
 

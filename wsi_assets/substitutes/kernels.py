@@ -7,7 +7,6 @@ from itertools import groupby
 import torch
 import torch.nn.functional as F
 from torch import Tensor
-from torch.nn.attention.varlen import varlen_attn
 
 from wsi_assets.substitutes.batching import Batch
 from wsi_assets.substitutes.hardware import Hardware
@@ -53,6 +52,8 @@ class Dense:
 
 
 def flash_attention(bounds: Tensor, longest: int) -> Attention:
+    from torch.nn.attention.varlen import varlen_attn
+
     def flash(qkv: Tensor) -> Tensor:
         q, k, v = qkv.unbind(1)
         mixed = varlen_attn(q, k, v, bounds, bounds, longest, longest, scale=1.0)

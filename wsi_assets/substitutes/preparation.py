@@ -61,6 +61,10 @@ class Preparation:
 
         return self._once_a_machine(CALIBRATION, self.identity(self.make()), fit)
 
+    def is_calibrated_on_this_machine(self) -> bool:
+        folder = folder_for(_machines_cache(), CALIBRATION, self.identity(self.make()))
+        return Output.at(folder) is not None
+
     def sketcher(self) -> Sketcher:
         from wsi_assets.substitutes.sketches import Projection
 
@@ -72,9 +76,7 @@ class Preparation:
         """Made in the hub's cache, for other corpora too. This one keeps a copy for good."""
 
         def copy(folder: Path) -> Report:
-            from huggingface_hub import cached_assets_path
-
-            shared = produce(cached_assets_path("wsi-assets"), kind, inputs, write)
+            shared = produce(_machines_cache(), kind, inputs, write)
             for name in shared.manifest.files:
                 shutil.copyfile(shared / name, folder / name)
             return Report(counts=shared.manifest.counts)
@@ -104,6 +106,12 @@ class Preparation:
         lexicon.save(folder / "lexicon.json")
         vocabulary.save(folder / "vocabulary.parquet")
         return Report(counts={"substitutes": len(vocabulary.lemmas) - 1})
+
+
+def _machines_cache() -> Path:
+    from huggingface_hub import cached_assets_path
+
+    return cached_assets_path("wsi-assets")
 
 
 @lru_cache(maxsize=1)

@@ -58,7 +58,8 @@ class QuantisedDense:
     def _fit(self, weight: Tensor, x: Tensor) -> None:
         centre = x.mean(0)
         sizes = (x - centre).square().mean(0).sqrt()
-        sizes = sizes.clamp(min=sizes.median()) / weight.square().mean(0).sqrt().clamp(min=1e-4)
+        spread = torch.from_numpy(np.einsum("ij,ij->j", weight, weight) / len(weight)).sqrt()
+        sizes = sizes.clamp(min=sizes.median()) / spread.clamp(min=1e-4)
         self._centre, self._evening = centre.numpy(), sizes.rsqrt().numpy()
         self._bias = self._bias + (weight @ centre).numpy()
 
@@ -66,7 +67,7 @@ class QuantisedDense:
         codes, steps = _rounded(weight.numpy(), zeros, 1 / (MIXED * self._evening))
         signed = torch.from_numpy(codes).bitwise_xor_(_ZERO).view(torch.int8)
         self._steps = torch.from_numpy(steps)
-        self._offsets = -_ZERO * signed.sum(1, dtype=torch.int32) * self._steps
+        self._offsets = -_ZERO * torch.from_numpy(signed.numpy().sum(1, np.int32)) * self._steps
         self._zeros = torch.zeros(len(steps), dtype=torch.int64)
         self._weight = torch.ops.onednn.qlinear_prepack(signed, list(x.shape))
         self._unfitted = None

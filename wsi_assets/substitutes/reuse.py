@@ -30,7 +30,7 @@ class EarlierPassages:
         # A document stays in its shard for as long as the number of shards does.
         for keys in [pairs[shard]] if len(pairs) == build.settings.shards else pairs:
             text, annotated = (Output.at(build.root / key) for key in keys)
-            if text and annotated and _covers(annotated.manifest.inputs["annotation"], annotation):
+            if text and annotated and covers(annotated.manifest.inputs["annotation"], annotation):
                 self._take_from(text, annotated, hashes)
 
     def _take_from(self, text: Output, annotated: Output, hashes: pa.ChunkedArray) -> None:
@@ -55,7 +55,7 @@ class EarlierPassages:
         return taken
 
 
-def _covers(old: dict[str, Any], new: dict[str, Any]) -> bool:
+def covers(old: dict[str, Any], new: dict[str, Any]) -> bool:
     """Whether output made the `old` way holds all that the `new` way keeps."""
     richer = old["detail"] == asdict(FULL) and not new["detail"]["sketched"]
     return old == new or (richer and old["model"] == new["model"])

@@ -12,14 +12,13 @@ import pyarrow.compute as pc
 from wsi_assets import progress
 from wsi_assets.store import tables
 from wsi_assets.store.outputs import Report
+from wsi_assets.substitutes.batching import chunk_bounds
 from wsi_assets.substitutes.detail import Detail
 from wsi_assets.substitutes.lexicon import Lexicon
 from wsi_assets.substitutes.occurrences import OccurrenceWriter, narrowed
 from wsi_assets.substitutes.preparation import Preparation
 from wsi_assets.substitutes.reuse import EarlierPassages, renumbered
 from wsi_assets.substitutes.vocabulary import Vocabulary
-
-CHARACTERS_PER_CHUNK = 1_000_000
 
 
 def annotate_shard(
@@ -30,8 +29,7 @@ def annotate_shard(
     folder: Path,
 ) -> Report:
     lengths = pc.utf8_length(texts).to_numpy()
-    bounds = tables.run_bounds(np.cumsum(lengths, dtype=np.int64) // CHARACTERS_PER_CHUNK)
-    spans = list(pairwise(bounds.tolist()))
+    spans = list(pairwise(chunk_bounds(lengths)))
     fresh = [first + np.flatnonzero(~earlier.found[first:stop]) for first, stop in spans]
     annotator = None if earlier.found.all() else preparation.annotator()
     sketcher = preparation.sketcher() if annotator and detail.sketched else None

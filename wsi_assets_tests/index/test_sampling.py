@@ -3,7 +3,7 @@ import numpy as np
 import wsi_assets
 from wsi_assets.index import sampling
 from wsi_assets.store.tables import bucket_of
-from wsi_assets.substitutes import occurrences, shards
+from wsi_assets.substitutes import batching, occurrences
 
 
 def test_sample_is_each_lemmas_smallest_distinct_keys():
@@ -33,7 +33,7 @@ def test_shard_written_in_many_runs_gives_the_same_tags(changeable, monkeypatch)
         return sorted(tuple(row.values()) for row in changeable.exported("bass", "tagged"))
 
     before = tags()
-    monkeypatch.setattr(shards, "CHARACTERS_PER_CHUNK", 500)
+    monkeypatch.setattr(batching, "CHARACTERS_PER_CHUNK", 500)
     monkeypatch.setattr(occurrences, "ROWS_PER_RUN", 100)
     changeable.set("bass", shards=1)
     changeable("run", "bass")

@@ -1,0 +1,1 @@
+"""What a run would cost on this machine, for `wsi run --dry-run`."""
