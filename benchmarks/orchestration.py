@@ -97,7 +97,7 @@ def main():
                 raise SystemExit(f"The {name} run did not finish.")
         overhead = seconds - options.shards * options.wait
         print(
-            f"  {name:<10}{seconds:8,.0f} s, of which {overhead:,.0f} s ({overhead / seconds:.1%}) overhead"
+            f"  {name:<10}{seconds:8,.0f} s; overhead {overhead:,.0f} s, {overhead / seconds:.1%}"
         )
 
 

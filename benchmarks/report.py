@@ -16,8 +16,12 @@ def machine():
     return f"{name[1] if name else platform.machine()}, {os.cpu_count()} cores ({' '.join(flags)})"
 
 
-def peak_megabytes(who=resource.RUSAGE_SELF):
-    return resource.getrusage(who).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+def peak_megabytes():
+    if sys.platform == "linux":  # There, getrusage would include the parent's peak.
+        return (
+            int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1.024e-3
+        )
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
 def heading(text):

@@ -6,6 +6,7 @@ import pytest
 import wsi_assets
 from wsi_assets.config import Settings
 from wsi_assets.pipeline import STAGES
+from wsi_assets.store.tables import read_table
 from wsi_assets_tests.texts import LONG, MODEL, documents
 
 ASSETS = [stage.name for stage in STAGES]
@@ -165,4 +166,8 @@ def test_index_opens_without_this_package(finished):
             """SELECT text[start + 1 : start + length], count(*)
             FROM postings JOIN passages USING (shard, passage) WHERE lemma = 'bass' GROUP BY 1"""
         ).fetchall()
+        listed = database.sql("SELECT substitutes FROM postings WHERE shard = 0 ORDER BY row")
+        substitutes = [row for (row,) in listed.fetchall()]
     assert words == [("bass", 80)]
+    stored = wsi_assets.open_corpus("bass", finished.home)._result.index.occurrences_file(0)
+    assert substitutes == read_table(stored)["substitutes"].to_pylist()

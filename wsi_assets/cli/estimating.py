@@ -30,7 +30,7 @@ def dry_run(name: str, until: str | None, offline: bool, as_json: bool) -> None:
     )
     if found.hardware:
         typer.echo(
-            f"The model has {found.characters_to_annotate:,} characters to read on {found.hardware}."
+            f"The model has {found.characters_to_annotate:,} characters to read ({found.hardware})."
         )
     if found.download:
         typer.echo(f"First comes a download, whose time is not counted: {found.download}.")

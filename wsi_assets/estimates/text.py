@@ -99,7 +99,8 @@ def _read(
 ) -> tuple[Text, NDArray[np.uint64], NDArray[np.int64]]:
     """Also gives the hash and the length of each passage that there was time to read."""
     generator, started = random.Random(0), time.perf_counter()
-    text, hashes, lengths = Text(files=len(files)), [], []
+    text, hashes = Text(files=len(files)), []
+    lengths: list[int] = []
     finished: list[SourceFile] = []
 
     def passages() -> Iterator[str]:

@@ -33,10 +33,16 @@ def create_index(
                 SELECT lemma, bucket, file_index::USMALLINT AS shard, first_row, count
                 FROM {each_shard(shards, "ranges.parquet")}
                 ORDER BY bucket, lemma, shard, first_row;
+            CREATE MACRO substitute_ids(stored) AS [
+                ('0x' || substr(hex(stored), octet_length(stored) // 3 * 4 + 2 * i + 1, 2)
+                    || substr(hex(stored), 4 * i + 1, 4))::UINTEGER
+                FOR i IN range(octet_length(stored) // 3)
+            ];
             CREATE VIEW lemmas AS
                 SELECT lemma, sum(count)::BIGINT AS occurrences FROM ranges GROUP BY lemma;
             CREATE VIEW postings AS
-                SELECT file_index AS shard, file_row_number AS row, *
+                SELECT file_index AS shard, file_row_number AS row,
+                    * REPLACE (substitute_ids(substitutes) AS substitutes)
                 FROM {each_shard(shards, "occurrences.parquet")};
             CREATE VIEW passages AS
                 SELECT file_index AS shard, * FROM {each_shard(texts, "passages.parquet")};

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from wsi_assets.senses.evidence import Ints
 from wsi_assets.store.tables import expand_ranges
 
-ANCHORS = 24
+ANCHORS = 16
 WORDS = 8
 
 

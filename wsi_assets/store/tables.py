@@ -74,13 +74,14 @@ CHANGES = pa.schema(
 _ENCODINGS = {
     "lemma": "DELTA_BYTE_ARRAY",
     "first_row": "DELTA_BINARY_PACKED",
-    **dict.fromkeys(["text", "hash", "sketch", "profile", "words.list.element"], "PLAIN"),
-    "anchors.list.element": "BYTE_STREAM_SPLIT",
+    **dict.fromkeys(["text", "hash", "sketch", "substitutes", "profile"], "PLAIN"),
     **dict.fromkeys(
-        ["passage", "start", "substitutes.list.element", "representatives.list.element"],
+        ["passage", "start", "anchors.list.element", "representatives.list.element"],
         "BYTE_STREAM_SPLIT",
     ),
 }
+
+_WORTH_MORE_EFFORT = ["substitutes", "lemma"]
 
 NO_SUBSTITUTE = 0
 """The substitute id that fills the row of a word which has none, and so gets no sense tag."""
@@ -96,6 +97,7 @@ def writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
         path,
         schema,
         compression="zstd",
+        compression_level={leaf: 9 for leaf in leaves if leaf in _WORTH_MORE_EFFORT},
         use_dictionary=[leaf for leaf in leaves if leaf not in _ENCODINGS],
         column_encoding={leaf: _ENCODINGS[leaf] for leaf in leaves if leaf in _ENCODINGS},
         write_statistics=["lemma"],
@@ -118,7 +120,7 @@ def reader(path: Path) -> pq.ParquetFile:
 
 def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
     with reader(path) as file:
-        return file.read(columns)
+        return unpacked(file.read(columns, use_threads=False))
 
 
 def read_rows(
@@ -137,8 +139,31 @@ def read_rows(
         wanted = np.zeros(len(sizes), bool)
         wanted[group] = True
         skipped = np.cumsum(sizes * ~wanted)
-        table = file.read_row_groups(np.flatnonzero(wanted).tolist(), columns)
-    return table.take(rows - skipped[group])
+        table = file.read_row_groups(np.flatnonzero(wanted).tolist(), columns, use_threads=False)
+    return unpacked(table.take(rows - skipped[group]))
+
+
+def packed(occurrences: pa.Table) -> pa.Table:
+    """With each row's substitutes as bytes, which zstd shrinks by a quarter more than a list.
+
+    The low 16 bits of each id come first, big-endian. Then come the high 8, which are mostly 0.
+    """
+    ids = to_matrix(occurrences["substitutes"])
+    stored = np.hstack([ids.astype(">u2").view(np.uint8), (ids >> 16).astype(np.uint8)])
+    return _with_substitutes(occurrences, stored)
+
+
+def unpacked(table: pa.Table) -> pa.Table:
+    if "substitutes" not in table.column_names or pa.types.is_nested(table["substitutes"].type):
+        return table
+    stored = to_matrix(table["substitutes"])
+    low, high = np.hsplit(stored, [stored.shape[1] // 3 * 2])
+    return _with_substitutes(table, high.astype(np.uint32) << 16 | low.view(">u2"))
+
+
+def _with_substitutes(table: pa.Table, matrix: NDArray[Any]) -> pa.Table:
+    place = table.schema.get_field_index("substitutes")
+    return table.set_column(place, "substitutes", from_matrix(matrix))
 
 
 def expand_ranges(starts: NDArray[np.integer], counts: NDArray[np.integer]) -> NDArray[np.int64]:

@@ -48,7 +48,8 @@ class OccurrenceWriter:
     def __init__(self, folder: Path, detail: Detail) -> None:
         self.rows = self.without_substitutes = 0
         self._folder = folder
-        self._file = tables.writer(folder / "occurrences.parquet", occurrence_schema(detail))
+        stored = tables.packed(occurrence_schema(detail).empty_table()).schema
+        self._file = tables.writer(folder / "occurrences.parquet", stored)
         self._waiting: list[pa.Table] = []
         self._ranges = [_RANGES.empty_table()]
         self._thread = ThreadPoolExecutor(1)
@@ -93,7 +94,9 @@ class OccurrenceWriter:
         written = 0
         for end in ends.tolist():
             if end - written >= _FEWEST_IN_A_GROUP or written < end == len(run):
-                self._file.write_table(run[written:end], 2 * tables.OCCURRENCES_PER_GROUP)
+                self._file.write_table(
+                    tables.packed(run[written:end]), 2 * tables.OCCURRENCES_PER_GROUP
+                )
                 written = end
 
         first_rows = self.rows + np.cumsum(counts) - counts

@@ -84,7 +84,8 @@ def tag_shard(
         for group in range(source.num_row_groups):
             rows = slice(rows.stop, rows.stop + source.metadata.row_group(group).num_rows)
             if due[rows].any():
-                evidence = Evidence.of(source.read_row_group(group, columns, use_threads=False))
+                stored = source.read_row_group(group, columns, use_threads=False)
+                evidence = Evidence.of(tables.unpacked(stored))
                 ids, sure = tagger(evidence, np.where(due[rows], places[owner[rows]], -1))
                 np.copyto(sense[rows], ids, where=due[rows])
                 np.copyto(percent[rows], sure, where=due[rows])
