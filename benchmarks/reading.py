@@ -17,6 +17,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.generated_pubmed import write_pubmed
+from benchmarks.report import heading, line, peak_megabytes
 from wsi_assets.config import WIKIPEDIA_EXCERPT
 from wsi_assets.sources.discovery import discover
 from wsi_assets.sources.document import Columns
@@ -114,8 +115,10 @@ def _cpu_seconds(run):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path)
-    for _, described, unit, ours, peer, theirs in rows(parser.parse_args().files):
-        print(f"{described}\n  {ours:,.1f} {unit}, {peer} {theirs:,.1f}: {ours / theirs:.2f}x")
+    for stage, described, unit, ours, peer, theirs in rows(parser.parse_args().files):
+        heading(f"{stage}: {described}")
+        line("file in, Parquet out", ours, f"{unit} a core", peer, theirs)
+    print(f"  peak memory, peers included: {peak_megabytes():,.0f} MB")
 
 
 if __name__ == "__main__":
