@@ -110,7 +110,7 @@ def main():
             both = both.join(pl.read_parquet(folder / "tags.parquet"), ["document_id", "start"])
             print(
                 f"    {seconds / first:.1%} of the first run's time;"
-                f" {annotated / (annotated + summary['passages_reused']):.1%} of passages annotated;"
+                f" {annotated / (annotated + summary['passages_reused']):.1%} annotated;"
                 f" {(both['sense'] == both['sense_right']).mean():.2%} of ambiguous tags kept"
             )
 

@@ -18,7 +18,7 @@ from wsi_assets.substitutes.languages import check_language
 
 # A shard is what an interrupted run loses, so small corpora, which mostly run on a CPU, get small
 # ones. Large corpora get larger ones, to keep the number of Dagster runs down.
-_SMALLEST_SHARD_BYTES = 1_000_000
+_SMALLEST_SHARD_BYTES = 2_500_000
 _LARGEST_SHARD_BYTES = 50_000_000
 _PREFERRED_SHARDS = 32
 _TEXT_BYTES_PER_DOWNLOAD = {"wikipedia": 300_000_000, "pubmed": 30_000_000}

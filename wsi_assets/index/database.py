@@ -27,7 +27,7 @@ def create_index(
     with scratch_database(path.parent) as database:
         database.execute(
             f"""
-            ATTACH {_literal(path)} AS written (BLOCK_SIZE 16384);
+            ATTACH {_literal(path)} AS written (BLOCK_SIZE 16384, STORAGE_VERSION 'v1.4.0');
             USE written;
             CREATE TABLE ranges AS
                 SELECT lemma, bucket, file_index::USMALLINT AS shard, first_row, count

@@ -16,7 +16,9 @@ MOST_SEEDS = 24
 
 
 @compiled
-def group(cosines: Floats, case: NDArray[np.int8], sources: Ints, scale: Scale) -> Groups:
+def group(
+    cosines: Floats, nodes: NDArray[np.int32], case: NDArray[np.int8], sources: Ints, scale: Scale
+) -> Groups:
     """Each occurrence's group, numbered from 0. `sources` are below the number of occurrences."""
     distances = np.empty_like(cosines)
     for row in range(len(case)):
@@ -27,7 +29,7 @@ def group(cosines: Floats, case: NDArray[np.int8], sources: Ints, scale: Scale) 
             )
     groups = ward(distances, min(MOST_SEEDS, max(2, len(case) // OCCURRENCES_PER_SEED)))
     for _ in range(2):
-        count = merge(cosines, case, sources, groups, scale)
+        count = merge(cosines, nodes, case, sources, groups, scale)
         if count == 1:
             break
         for _ in range(2):

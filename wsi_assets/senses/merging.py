@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from wsi_assets.compiled import compiled
 from wsi_assets.senses.evidence import Floats, Ints
 from wsi_assets.senses.nodes import renumber
+from wsi_assets.senses.profiles import bags_of
 from wsi_assets.senses.similarity import Scale, case_agreement
 
 Groups = NDArray[np.int32]
 
-REACH = 0.54
+REACH = 0.52
 """Groups merge if they are closer than this share of the model's usual distance."""
 SMALLEST_SHARE = 0.005
 """Of the sample. A smaller group joins its nearest neighbour, however far that is."""
@@ -25,6 +26,8 @@ FOR_FEW_SOURCES = 0.12
 FOR_RARITY = 0.06
 RARE_SHARE = 0.05
 FOR_NAMES = 0.3
+FOR_SHARED_SUBSTITUTES = 0.5
+USUAL_OVERLAP = 0.5
 FOR_SMALL_SAMPLE = 0.012
 FOR_LARGE_SAMPLE = 0.07
 MIDDLING_SAMPLE = 100
@@ -33,7 +36,12 @@ FULL_SAMPLE = 1000
 
 @compiled
 def merge(
-    cosines: Floats, case: NDArray[np.int8], sources: Ints, groups: Groups, scale: Scale
+    cosines: Floats,
+    nodes: NDArray[np.int32],
+    case: NDArray[np.int8],
+    sources: Ints,
+    groups: Groups,
+    scale: Scale,
 ) -> int:
     """Merge the closest two groups while they are in reach, and fold in any that are too small.
 
@@ -49,9 +57,13 @@ def merge(
         # Opening a sentence changes a word's states but not its meaning, so it founds no sense.
         founders[groups[row]] += case[row] != 0
         seen_in[groups[row], sources[row]] = 1
+    bags, shared = bags_of(nodes, groups), np.empty((count, count))
+    for one in range(count):
+        for other in range(count):
+            shared[one, other] = (bags[one] @ bags[other]) * sizes[one] * sizes[other]
 
     for _ in range(count - 1):
-        slack = _slack(sums, sizes, cases, seen_in, scale)
+        slack = _slack(sums, shared, sizes, cases, seen_in, scale)
         kept = gone = weakest = 0
         for one in range(count):
             if sizes[one] and (not sizes[weakest] or founders[one] < founders[weakest]):
@@ -65,10 +77,11 @@ def merge(
             kept = gone = weakest
             for other in range(count):
                 kept = other if slack[gone, other] > slack[gone, kept] else kept
-        for other in range(count):
-            sums[kept, other] += sums[gone, other]
-        for other in range(count):
-            sums[other, kept] += sums[other, gone]
+        for pairs in (sums, shared):
+            for other in range(count):
+                pairs[kept, other] += pairs[gone, other]
+            for other in range(count):
+                pairs[other, kept] += pairs[other, gone]
         for totals in (sizes, cases, founders):
             totals[kept] += totals[gone]
         sizes[gone] = 0
@@ -100,6 +113,7 @@ def _sums_beyond_topic(
 @compiled
 def _slack(
     sums: NDArray[np.float64],
+    shared: NDArray[np.float64],
     sizes: NDArray[np.float64],
     cases: NDArray[np.float64],
     seen_in: NDArray[np.uint8],
@@ -131,9 +145,11 @@ def _slack(
                 tightness = roots[one] * roots[other]
                 cosine = sums[one, other] / (sizes[one] * sizes[other] * tightness)
                 mine, theirs = cases[one] / sizes[one], cases[other] / sizes[other]
+                overlap = shared[one, other] / np.sqrt(shared[one, one] * shared[other, other])
                 slack[one, other] = slack[other, one] = (
                     reach
                     + FOR_TIGHTNESS * (tightness - USUAL_TIGHTNESS * scale.same_sense)
+                    + FOR_SHARED_SUBSTITUTES * max(0.0, overlap - USUAL_OVERLAP)
                     + max(doubts[one], doubts[other])
                     + FOR_NAMES * common_share * max(0.0, mine) * max(0.0, theirs)
                     - (1 - cosine * case_agreement(mine, theirs))

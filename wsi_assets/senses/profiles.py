@@ -21,13 +21,13 @@ AFTER_CENTRE = REPRESENTATIVES + 2
 
 
 @compiled
-def bags_of(nodes: NDArray[np.int32], width: int, groups: NDArray[np.int32]) -> Floats:
+def bags_of(nodes: NDArray[np.int32], groups: NDArray[np.int32]) -> Floats:
     """(groups, nodes): the mean rank weight of each substitute."""
     ranks, sizes, count = rank_weights(nodes.shape[1]), np.zeros(len(groups)), 0
     for own in groups:
         sizes[own] += 1
         count = max(count, own + 1)
-    bags = np.zeros((count, width), np.float32)
+    bags = np.zeros((count, nodes.max() + 1), np.float32)
     for row in range(len(nodes)):
         for rank in range(len(ranks)):
             bags[groups[row], nodes[row, rank]] += ranks[rank] / sizes[groups[row]]

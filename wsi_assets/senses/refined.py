@@ -48,8 +48,10 @@ def induce(
         points = directions(samples.sketches[start:stop], decoded)
         case, groups = samples.letter_case[start:stop], np.zeros(stop - start, np.int32)
         if stop - start >= fewest:
-            groups = group(similarities(points, nodes, counts), case, sources[start:stop], scale)
-        bags = profiles.bags_of(nodes, len(ids), groups)
+            groups = group(
+                similarities(points, nodes, counts), nodes, case, sources[start:stop], scale
+            )
+        bags = profiles.bags_of(nodes, groups)
         for own in range(len(bags)):
             # A lone sense is never chosen among others, so it needs only enough to be shown.
             wanted = profiles.REPRESENTATIVES if len(bags) > 1 else nodes.shape[1]
