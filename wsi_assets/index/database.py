@@ -27,10 +27,11 @@ def create_index(
     with scratch_database(path.parent) as database:
         database.execute(
             f"""
-            ATTACH {_literal(path)} AS written (BLOCK_SIZE 16384, STORAGE_VERSION 'v1.4.0');
+            ATTACH {_literal(path)} AS written (BLOCK_SIZE 32768, STORAGE_VERSION 'v1.4.0');
             USE written;
             CREATE TABLE ranges AS
-                SELECT lemma, bucket, file_index::USMALLINT AS shard, first_row, count
+                SELECT lemma, bucket, file_index::USMALLINT AS shard,
+                    first_row::UINTEGER AS first_row, count::UINTEGER AS count
                 FROM {each_shard(shards, "ranges.parquet")}
                 ORDER BY bucket, lemma, shard, first_row;
             CREATE MACRO substitute_ids(stored) AS [

@@ -1,5 +1,6 @@
 """The two operations that take the model's time, each in its fastest form for the device."""
 
+import os
 import platform
 from collections.abc import Callable
 from itertools import groupby
@@ -17,6 +18,9 @@ Attention = Callable[[Tensor], Tensor]
 _X86 = platform.machine().lower() in ("x86_64", "amd64")
 _LONG_SEQUENCE = 64
 _SCORES_IN_CACHE = 300_000
+
+# oneDNN compiles a kernel for every shape, and shapes hardly recur. Its usual 1,024 take gigabytes.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", str(32 * torch.get_num_threads()))
 
 
 class Dense:
