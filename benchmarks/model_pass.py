@@ -101,7 +101,7 @@ def on_cpu(inputs, vocabulary, hardware, pieces, with_runtimes):
         is_target[[piece for spellings in vocabulary.pieces for piece in spellings]] = True
         bf16 = hardware.dtype == torch.bfloat16
         for name, run in model_peers.runtimes(inputs.model, inputs.tokenizer, is_target, bf16):
-            run(texts[:16])
+            run(texts if "compile" in name else texts[:16])
             results, seconds = timed(lambda: run(texts))  # noqa: B023
             quality = overlap(top_fives(rows, results, vocabulary), reference)
             line(name, pieces / seconds, "pieces/s", "plain", slowest, quality)

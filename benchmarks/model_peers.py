@@ -80,7 +80,8 @@ def runtimes(model, tokenizer, is_target, bf16):
         torch.onnx.export(
             exported, example, plain, input_names=names, dynamic_axes=axes, dynamo=False
         )
-        optimize_model(plain, "bert", opt_level=0).save_model_to_file(fused)
+        shape = model.config.num_attention_heads, model.config.hidden_size
+        optimize_model(plain, "bert", *shape, opt_level=0).save_model_to_file(fused)
         options = {"DefaultTensorType": 1}
         quantize_dynamic(fused, quantised, ["MatMul"], per_channel=True, extra_options=options)
 

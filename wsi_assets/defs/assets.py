@@ -8,7 +8,7 @@ from operator import itemgetter
 import dagster as dg
 
 from wsi_assets import pipeline
-from wsi_assets.config import Home
+from wsi_assets.config import MAX_SHARDS, Home
 from wsi_assets.defs.downloads import download_for
 from wsi_assets.defs.failures import as_failure
 from wsi_assets.defs.instance import this_process
@@ -19,9 +19,6 @@ from wsi_assets.store.outputs import Output
 from wsi_assets.store.stages import Build, Stage, parse_key
 
 GPU_POOL = "gpu"
-SHARDS_PER_RUN = 200
-"""In a backfill. Each run starts a process and loads the model."""
-_PROCESS = "wsi_process"
 _KINDS = {"substitutes": "pytorch", "inverted_index": "duckdb", "sense_embeddings": "numpy"}
 
 
@@ -30,6 +27,7 @@ def build_assets(home: Home, prefix: Sequence[str], gpu_pool: str) -> list[dg.As
 
     def asset_for(stage: Stage, upstream: list[Stage]) -> dg.AssetsDefinition:
         key = dg.AssetKey([*prefix, stage.name])
+        pool = gpu_pool if stage is pipeline.SUBSTITUTES else None
 
         @dg.asset(
             key=key,
@@ -47,9 +45,10 @@ def build_assets(home: Home, prefix: Sequence[str], gpu_pool: str) -> list[dg.As
             kinds={_KINDS.get(stage.name, "parquet")},
             # With none, Dagster takes every run for new code and marks what follows as stale.
             code_version="1",
-            pool=gpu_pool if stage is pipeline.SUBSTITUTES else None,
-            backfill_policy=dg.BackfillPolicy.multi_run(SHARDS_PER_RUN if stage.sharded else 1),
-            resource_defs={_PROCESS: this_process},
+            pool=pool,
+            # Each run starts a process and loads the model, so one takes all the shards.
+            backfill_policy=dg.BackfillPolicy.multi_run(MAX_SHARDS if stage.sharded else 1),
+            resource_defs={f"wsi_{key.to_python_identifier()}": this_process(pool)},
         )
         def asset(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
             with as_failure():

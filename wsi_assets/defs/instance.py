@@ -1,11 +1,13 @@
 """The Dagster instance that holds a home's history."""
 
 import os
+import time
 from pathlib import Path
 
 import dagster as dg
 from dagster._core.instance.ref import InstanceRef
 
+from wsi_assets import progress
 from wsi_assets.config import Home
 from wsi_assets.store.atomic import draft_of
 from wsi_assets.store.processes import has_died, process_mark
@@ -50,12 +52,29 @@ def process_tags() -> dict[str, str]:
     return {_PROCESS_TAG: process_mark()}
 
 
-@dg.resource
-def this_process(context: dg.InitResourceContext) -> None:
+def this_process(pool: str | None) -> dg.ResourceDefinition:
     """Starts before a step asks for its slot, so that runs from the UI also recover from a kill."""
-    if context.instance and context.run:
-        context.instance.add_run_tags(context.run.run_id, process_tags())
-        close_dead_runs(context.instance)
+
+    @dg.resource
+    def marked(context: dg.InitResourceContext) -> None:
+        if context.instance and context.run:
+            context.instance.add_run_tags(context.run.run_id, process_tags())
+            close_dead_runs(context.instance)
+            if pool and _is_full(context.instance, pool, context.run.run_id):
+                progress.say(f'Waiting for another run to leave the pool "{pool}".')
+            # Dagster's own wait keeps a core busy, and goes on for ever if the holder is killed.
+            while pool and _is_full(context.instance, pool, context.run.run_id):
+                time.sleep(1)
+                close_dead_runs(context.instance)
+
+    return marked
+
+
+def _is_full(instance: dg.DagsterInstance, pool: str, run_id: str) -> bool:
+    if not instance.event_log_storage.supports_global_concurrency_limits:
+        return False
+    slots = instance.event_log_storage.get_concurrency_info(pool)
+    return 0 < slots.slot_count <= slots.active_slot_count and run_id not in slots.active_run_ids
 
 
 def close_dead_runs(instance: dg.DagsterInstance) -> None:

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 
 import dagster as dg
 
-from wsi_assets import pipeline, progress
+from wsi_assets import pipeline
 from wsi_assets.defs.assets import GPU_POOL, build_assets
 from wsi_assets.defs.failures import as_error
 from wsi_assets.defs.instance import OWN_RUN_TAG, open_instance, process_tags
@@ -40,8 +40,6 @@ def run_stages(
             due |= {n for n, o in enumerate(outputs) if not o or o.version != recorded.get(keys[n])}
             recorded_anew = range(min(due), max(due) + 1) if due else ()
             if due:
-                if asset.op.pool:
-                    _say_if_waiting(instance, asset.op.pool)
                 execute(_job_of(assets, asset), instance, keys[min(due)], keys[max(due)])
             elif not stage.sharded:
                 pipeline.materialise(build, stage)
@@ -69,12 +67,6 @@ def execute(
         tags |= dict(zip(_RANGE_TAGS, (first, last), strict=True))
     with as_error():
         return job.execute_in_process(config, instance, first if first == last else None, tags=tags)
-
-
-def _say_if_waiting(instance: dg.DagsterInstance, pool: str) -> None:
-    slots = instance.event_log_storage.get_concurrency_info(pool)
-    if 0 < slots.slot_count <= slots.active_slot_count:
-        progress.say(f'Waiting for another run to leave the pool "{pool}".')
 
 
 def _recorded_versions(

@@ -3,8 +3,10 @@ import sys
 from pathlib import Path
 
 import dagster as dg
+import pytest
 import yaml
 
+from wsi_assets import progress
 from wsi_assets.config import Home
 from wsi_assets.defs import build_definitions
 from wsi_assets.defs.instance import dagster_home, open_instance
@@ -61,6 +63,25 @@ def test_pool_slot_of_a_killed_run_is_freed(empty):
         assert instance.event_log_storage.claim_concurrency_slot("gpu", run.run_id, "s").is_claimed
     with open_instance(Home.at(empty.home)) as instance:
         assert instance.event_log_storage.get_concurrency_info("gpu").active_slot_count == 0
+        assert instance.get_run_by_id(run.run_id).is_failure
+
+
+def test_run_from_the_ui_waits_for_the_slot_and_takes_it_once_its_holder_is_killed(changeable):
+    program = "from wsi_assets.store.processes import process_mark as m; print(m()); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with (
+        subprocess.Popen([sys.executable, "-uc", program], **pipes) as holder,
+        open_instance(Home.at(changeable.home)) as instance,
+    ):
+        tags = {"wsi/process": holder.stdout.readline().strip()}
+        run = instance.add_run(dg.DagsterRun("job", tags=tags, status=dg.DagsterRunStatus.STARTED))
+        assert instance.event_log_storage.claim_concurrency_slot("gpu", run.run_id, "s").is_claimed
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(progress, "say", lambda _: holder.kill())
+            assets = build_definitions(changeable.home).assets
+            dg.materialize(
+                assets, instance=instance, selection="substitutes", partition_key="bass/0000"
+            )
         assert instance.get_run_by_id(run.run_id).is_failure
 
 
