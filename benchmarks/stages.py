@@ -103,7 +103,7 @@ def _measured(annotated, stage, *arguments):
 
 
 def measure(title, annotated):
-    """Print each stage's line, and return the seconds that they took together."""
+    """Print each stage's line, and return the CPU and clock seconds that they took together."""
     occurrences = sum(shard.manifest.counts["occurrences"] for shard in annotated.shards)
     heading(f"{title}: {occurrences:,} occurrences, method {annotated.induce.method}")
     spawn, found = multiprocessing.get_context("spawn"), {}
@@ -118,7 +118,7 @@ def measure(title, annotated):
     folders = [annotated.scratch, *(shard.folder for shard in annotated.shards)]
     size = sum(file.stat().st_size for f in folders for file in f.rglob("*") if file.is_file())
     line("substitutes, index, senses, tags", size / occurrences, "bytes an occurrence")
-    return sum(wall for _, _, wall, _ in found.values())
+    return [sum(each[clock] for each in found.values()) for clock in (1, 2)]
 
 
 def of_corpus(home, name):
@@ -143,7 +143,10 @@ def of_synthetic(method, sizes):
                 some = replace(whole, texts=texts, shards=shards, scratch=Path(scratch))
                 seconds = measure("Synthetic", some)
             if first:
-                print(f"  {seconds / first:.1f}x the time for {size / sizes[0]:.0f}x the size")
+                cpu, wall = (now / before for now, before in zip(seconds, first, strict=True))
+                print(
+                    f"  {size / sizes[0]:.0f}x the size: {cpu:.1f}x the CPU time, {wall:.1f}x by the clock"
+                )
             first = first or seconds
 
 

@@ -17,6 +17,11 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     return numba.njit(function, fastmath={"reassoc", "contract", "nsz", "arcp"}, **options)
 
 
+def is_on_disk(function: Any) -> bool:
+    """Whether a `compiled` function has been used on this machine before."""
+    return any(Path(function.stats.cache_path).glob(f"*.{function.py_func.__qualname__}-*.nbi"))
+
+
 @cache
 def _digest(folder: Path) -> str:
     return f"_{zlib.crc32(b''.join(file.read_bytes() for file in sorted(folder.glob('*.py')))):x}"

@@ -4,22 +4,25 @@ import shutil
 from dataclasses import dataclass
 
 from wsi_assets import pipeline
+from wsi_assets.compiled import is_on_disk
 from wsi_assets.embeddings.training import default_epochs
 from wsi_assets.estimates.model import time_model
 from wsi_assets.estimates.text import measure_text
 from wsi_assets.parallel import cores
+from wsi_assets.senses import paper, refined
 from wsi_assets.sources.downloads.planning import plan_download
 from wsi_assets.store.stages import Build, Stage
 
 # Reading and the model are timed. These are from `make bench`, for one core.
 _SECONDS_PER_STAGE = 0.7
 _SECONDS_PER_SHARD = {"corpus": 0.05, "substitutes": 0.15, "sense_clusters": 0.1}
+_SECONDS_TO_COMPILE = {"refined": 15, "paper": 5}
 _CUT_PER_SECOND = 30e6
 _REUSED_PER_SECOND = 0.7e6
 _INDEXED_PER_SECOND = 20e6
 _INDUCED_PER_SECOND = {"refined": 0.3e6, "paper": 0.6e6}
 _TAGGED_PER_SECOND = 2e6
-_WORDS_TRAINED_PER_SECOND = 0.8e6
+_WORDS_TRAINED_PER_SECOND = 0.55e6
 
 _CHARACTERS_PER_WORD = 6.2
 _CHARACTERS_PER_OCCURRENCE = 11.5
@@ -67,12 +70,14 @@ def estimate(build: Build, stages: list[Stage], offline: bool = False) -> Estima
     retrains = new >= settings.retrain_share or due.get("source_files") == 0
     trained = words * (settings.vector_epochs or default_epochs(int(words) + 1)) * retrains
     annotating = pace.start_up + text.to_annotate / pace.characters_per_second if pace else 0
+    method = refined if settings.method == "refined" else paper
+    compiling = 0 if is_on_disk(method.induce) else _SECONDS_TO_COMPILE[settings.method]
     seconds = {
         "source_files": text.to_parse / text.parsed_per_second / max(1, min(workers, text.files)),
         "corpus": text.whole / _CUT_PER_SECOND,
         "substitutes": annotating + occurrences * (1 - new) / _REUSED_PER_SECOND,
         "inverted_index": occurrences / _INDEXED_PER_SECOND,
-        "sense_clusters": (sampled / _INDUCED_PER_SECOND[settings.method]) / workers,
+        "sense_clusters": compiling + sampled / _INDUCED_PER_SECOND[settings.method] / workers,
         "tagged_corpus": occurrences / _TAGGED_PER_SECOND / min(workers, settings.shards),
         "sense_embeddings": trained / _WORDS_TRAINED_PER_SECOND / workers,
     }

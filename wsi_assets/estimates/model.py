@@ -1,7 +1,7 @@
 """Timing the corpus's model on some of its text."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -49,7 +49,7 @@ def time_model(build: Build, sample: list[str]) -> ModelPace:
         while sum(map(len, texts)) < characters:
             texts += [next(passages) for _ in range(len(texts) // 8 + 1)]
         started = time.perf_counter()
-        list(annotator.annotate([texts], detail))
+        list(annotator.annotate([texts], replace(detail, sketched=False)))
         seconds = time.perf_counter() - started
         rate = sum(map(len, texts)) / seconds
     start_up = importing + loading + uncalibrated * CHARACTERS / rate
