@@ -145,7 +145,7 @@ def of_synthetic(method, sizes):
             if first:
                 cpu, wall = (now / before for now, before in zip(seconds, first, strict=True))
                 print(
-                    f"  {size / sizes[0]:.0f}x the size: {cpu:.1f}x the CPU time, {wall:.1f}x by the clock"
+                    f"  {size / sizes[0]:.0f}x the size: {cpu:.1f}x the CPU, {wall:.1f}x the clock"
                 )
             first = first or seconds
 

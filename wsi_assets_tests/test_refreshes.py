@@ -34,11 +34,14 @@ def test_small_change_induces_and_tags_only_what_it_touches(changeable):
     added = {"id": "extra", "text": "The bass ate a zucchini.", "topic": "other"}
     states = refresh(changeable, [*documents(), added])
     assert states["sense_clusters"]["counts"]["lemmas_induced"] == 2
-    assert states["sense_clusters"]["notes"] == ["appeared: eat@0, zucchini@0"] or (
-        states["sense_clusters"]["notes"] == ["appeared: zucchini@0, eat@0"]
-    )
+    assert states["sense_clusters"]["notes"] == ["appeared: eat@0, zucchini@0"]
     assert len(set((changeable.home / "data/bass/tagged_corpus").iterdir()) - before) == 1
     assert changeable.json("search", "bass", "zucchini")[0]["sense"] == "zucchini@0"
+
+
+def test_passages_that_move_to_other_documents_are_not_annotated_again(changeable):
+    changeable.write([row | {"id": number} for number, row in enumerate(documents())])
+    assert changeable.json("run", "bass")["passages_annotated"] == 0
 
 
 def test_unchanged_shard_is_tagged_again_only_for_lemmas_induced_again(changeable):

@@ -44,8 +44,8 @@ def ids_file(root: Path, bucket_key: str) -> Path:
 def advance(root: Path, output: Output) -> None:
     """Make `output`'s ids the issued ones, and keep its changes."""
     head, pointer = Head.of(output), root / FOLDER / "head.json"
-    if read_json(pointer) == asdict(head):
-        return
+    if (stored := read_json(pointer)) and stored["inputs"]["refresh"] >= head.inputs["refresh"]:
+        return  # It is the head already, or a run beside this one has got further.
     if refresh := head.inputs["refresh"]:
         with draft_of(root / FOLDER / "changes" / f"{refresh:06}.parquet") as draft:
             shutil.copyfile(output / CHANGES, draft)

@@ -89,7 +89,7 @@ def _gather_changes(buckets: list[Output], folder: Path) -> tuple[dict[str, int]
     from wsi_assets.store.tables import read_table, write_table
 
     changes = pa.concat_tables(read_table(bucket / ledger.CHANGES) for bucket in buckets)
-    changes = changes.sort_by([("occurrences", "descending")])
+    changes = changes.sort_by([("occurrences", "descending"), ("lemma", "ascending")])
     write_table(folder / ledger.CHANGES, changes)
     counts, notes = {}, []
     for kind, link in {"appeared": "", "split": "from", "merged": "into", "went": ""}.items():

@@ -10,6 +10,7 @@ from wsi_assets.config import Home
 from wsi_assets.errors import NotReadyError, SettingsError, StorageError, WsiError
 from wsi_assets.store.atomic import discard, read_json, write_json
 from wsi_assets.store.damage import discard_damaged, refuse_if_disk_is_full
+from wsi_assets.store.locks import locked
 from wsi_assets.store.outputs import Output, Report, fingerprint, folder_for, produce
 
 
@@ -129,19 +130,9 @@ class Build:
     @contextmanager
     def exclusively(self, on_wait: Callable[[], object]) -> Iterator[None]:
         """Wait for any other `wsi run` of this corpus, rather than do the same work twice."""
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(self.root / ".lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            on_wait()
-            lock.acquire()
-        self._found.clear()
-        try:
+        with locked(self.root / ".lock", on_wait):
+            self._found.clear()
             yield
-        finally:
-            lock.release()
 
     def failure(self, stage: Stage, shard: int) -> str | None:
         """Why the last try failed, if its inputs have not changed since."""

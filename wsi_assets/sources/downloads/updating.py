@@ -1,11 +1,9 @@
 """Bringing a corpus's downloaded files up to date with the server."""
 
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
 from multiprocessing.pool import ThreadPool
-
-from filelock import FileLock, Timeout
 
 from wsi_assets import progress
 from wsi_assets.errors import SettingsError, SourceError
@@ -22,6 +20,7 @@ from wsi_assets.sources.downloads.planning import Plan, connect, in_units, make_
 from wsi_assets.sources.downloads.server import CONNECTIONS, Server, Tell
 from wsi_assets.sources.downloads.transfer import fetch
 from wsi_assets.store.atomic import remove, write_json
+from wsi_assets.store.locks import locked
 from wsi_assets.store.stages import Build
 
 Agree = Callable[[Plan], bool]
@@ -52,19 +51,10 @@ def update_download(build: Build, agree: Agree, tell: Tell = progress.say) -> No
         failure_file(build).unlink(missing_ok=True)
 
 
-@contextmanager
-def _one_at_a_time(build: Build, tell: Tell) -> Iterator[None]:
+def _one_at_a_time(build: Build, tell: Tell) -> AbstractContextManager[None]:
     """For the whole home, since a publisher counts the connections of all its corpora."""
-    lock = FileLock(build.home.data / f".download-{build.settings.publisher}.lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        tell("Waiting for another download to finish.")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+    path = build.home.data / f".download-{build.settings.publisher}.lock"
+    return locked(path, lambda: tell("Waiting for another download to finish."))
 
 
 def _ask_if_large(build: Build, plan: Plan, agree: Agree) -> None:
