@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 
-import duckdb
 import polars as pl
 import pyarrow as pa
 
@@ -12,6 +11,7 @@ from wsi_assets.errors import QueryError
 from wsi_assets.query.result import Result
 from wsi_assets.store import tables
 from wsi_assets.store.atomic import draft_of
+from wsi_assets.store.sql import scratch_database
 from wsi_assets.tagging.text import as_lines
 
 _TABLE_FORMATS = {
@@ -68,7 +68,7 @@ def _write_table(parts: Iterator[pa.Table], path: Path, extension: str) -> None:
     columns = [f'"{name}"' for name in first.column_names]
     if extension in (".csv", ".tsv"):
         columns = [_spreadsheet_cell(field) for field in first.schema]
-    with duckdb.connect() as database:
+    with scratch_database() as database:
         database.register("exported", pa.RecordBatchReader.from_batches(first.schema, batches))
         database.execute(
             f"COPY (SELECT {', '.join(columns)} FROM exported) TO ? ({_TABLE_FORMATS[extension]})",

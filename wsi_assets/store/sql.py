@@ -18,4 +18,5 @@ def scratch_database(under: Path | None = None, threads: int = 2) -> Iterator[An
         memory = f"{threads * _MEMORY_PER_THREAD_GB}GB"
         limits: Any = {"memory_limit": memory, "temp_directory": spill, "threads": threads}
         with duckdb.connect(config=limits) as database:
+            database.execute("SET enable_progress_bar = false")  # It goes to standard output.
             yield database
