@@ -76,4 +76,4 @@ def test_new_files_reach_the_tags_with_no_clicks(empty, mirror):
         tags = empty.exported(name, "tagged")
         assert {int(tag["document_id"]) for tag in tags} == set(new)
         assert "walrus@0" in {tag["sense"] for tag in tags}
-        assert set(empty.states(name).values()) == {"current"}
+        assert list(empty.states(name).values()) == [*["current"] * 6, "behind"]
