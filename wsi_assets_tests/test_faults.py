@@ -174,6 +174,25 @@ def test_full_disk_is_a_clear_error_and_loses_nothing(changeable, monkeypatch):
     assert changeable.json("search", "bass", "pint")
 
 
+@pytest.mark.parametrize("left", ["", "id,text\n"])
+def test_file_that_becomes_empty_is_an_error_until_it_is_deleted(empty, left):
+    (folder := empty.home / "texts").mkdir()
+    (folder / "a.ris").write_text("TY  - JOUR\nTI  - Fish\nAB  - The bass swam away.\nER  - \n")
+    (folder / "b.csv").write_text("id,text\n1,She played the bass.\n")
+    empty("add", "mixed", folder)
+    assert empty.json("run", "mixed", "--until", "corpus")["documents"] == 2
+    (folder / "b.csv").write_text(left)
+    assert "b.csv had 1 records with text" in empty.error("run", "mixed", "--until", "corpus")
+    (folder / "b.csv").unlink()
+    assert empty.json("run", "mixed", "--until", "corpus")["documents"] == 1
+
+
+def test_question_about_a_damaged_result_says_to_run_again(changeable):
+    for path in changeable.home.glob("data/bass/inverted_index/*/index.duckdb"):
+        scribble(path)
+    assert "wsi run bass" in changeable.error("search", "bass", "bass")
+
+
 def test_outputs_of_an_abandoned_change_are_removed(changeable):
     kept = set(changeable.home.glob("data/bass/corpus/*"))
     changeable.set("bass", shards=3)

@@ -34,7 +34,7 @@ def test_small_change_induces_and_tags_only_what_it_touches(changeable):
     added = {"id": "extra", "text": "The bass ate a zucchini.", "topic": "other"}
     states = refresh(changeable, [*documents(), added])
     assert states["sense_clusters"]["counts"]["lemmas_induced"] == 2
-    assert states["sense_clusters"]["notes"] == ["appeared: eat@0, zucchini@0"]
+    assert states["sense_clusters"]["notes"][0] == "appeared: eat@0, zucchini@0"
     assert len(set((changeable.home / "data/bass/tagged_corpus").iterdir()) - before) == 1
     assert changeable.json("search", "bass", "zucchini")[0]["sense"] == "zucchini@0"
 
@@ -127,7 +127,8 @@ def test_ids_are_recovered_from_the_senses_if_their_record_is_lost(changeable, l
     refresh(changeable, without("fishing") + BEER)
     before = ids(changeable)
     shutil.rmtree(changeable.home / "data/bass" / lost)
-    refresh(changeable, documents() + BEER)
+    notes = refresh(changeable, documents() + BEER)["sense_clusters"]["notes"]
+    assert any("was lost or damaged" in note for note in notes)
     assert ids(changeable) == before | {"fishing": "bass@3"}
 
 

@@ -68,7 +68,7 @@ def add(
         share = f"the first {settings.first_files:,}" if settings.first_files else "all"
         files = f"{share}, to be downloaded ({settings.wiki or settings.download})"
     typer.echo(
-        f'Added "{name}" to {home.settings_file}\n'
+        f'Declared "{name}" in {home.settings_file}\n'
         f"  files   {files}\n"
         f"  model   {settings.model}\n"
         f"  method  {settings.method}\n"

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import typer
 
-from wsi_assets.cli.terminal import print_json
+from wsi_assets.cli.terminal import plain, print_json
 
 
 def dry_run(name: str, until: str | None, offline: bool, as_json: bool) -> None:
@@ -24,6 +24,8 @@ def dry_run(name: str, until: str | None, offline: bool, as_json: bool) -> None:
             f"{cost.partitions:>5} to make {_duration(cost.seconds):>9} {in_units(cost.bytes):>10}"
         )
         typer.echo(f"{cost.asset:<17}{cost.state:<8}{needs if cost.partitions else ''}")
+        for problem in cost.problems[:3]:
+            typer.echo(f"  ! {plain(problem)}")
     typer.echo(
         f"About {_duration(found.seconds)} and {in_units(found.bytes)};"
         f" {in_units(found.free_bytes)} are free."

@@ -25,8 +25,9 @@ def metadata_of(output: Output) -> dict[str, Any]:
         metadata["notes"] = dg.MetadataValue.json(manifest.notes)
     if manifest.preview:
         # A table, not Markdown, so that corpus text is shown as text.
-        records = [dg.TableRecord(row) for row in manifest.preview]
-        schema = dg.TableSchema([dg.TableColumn(name) for name in manifest.preview[0]])
+        blank = dict.fromkeys(name for row in manifest.preview for name in row)
+        records = [dg.TableRecord(blank | row) for row in manifest.preview]
+        schema = dg.TableSchema([dg.TableColumn(name) for name in blank])
         metadata["preview"] = dg.MetadataValue.table(records, schema)
     return metadata
 

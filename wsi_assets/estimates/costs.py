@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from wsi_assets import pipeline
 from wsi_assets.compiled import is_on_disk
 from wsi_assets.embeddings.training import default_epochs
+from wsi_assets.errors import SourceError
 from wsi_assets.estimates.model import time_model
 from wsi_assets.estimates.text import measure_text
 from wsi_assets.parallel import cores
@@ -38,6 +39,8 @@ class Cost:
     """Those that are out of date."""
     seconds: float
     bytes: int
+    problems: list[str]
+    """Why the last try failed, if it did and nothing has changed."""
 
 
 @dataclass(frozen=True)
@@ -59,9 +62,11 @@ def estimate(build: Build, stages: list[Stage], offline: bool = False) -> Estima
     states, free = pipeline.states(build)[: len(stages)], shutil.disk_usage(build.home.path).free
     due = {s.asset: s.partitions - (0 if coming else s.current) for s in states}
     if not any(due.values()):
-        return Estimate([Cost(s.asset, s.state, 0, 0, 0) for s in states], 0, 0, free)
+        return Estimate([Cost(s.asset, s.state, 0, 0, 0, []) for s in states], 0, 0, free)
 
     settings, text, workers = build.settings, measure_text(build, download), cores()
+    if not text.whole and not coming:
+        raise SourceError(f'Corpus "{build.name}" has no text. Check the path and --text-column.')
     pace = time_model(build, text.sample) if due.get("substitutes") and text.to_annotate else None
     occurrences = text.whole / _CHARACTERS_PER_OCCURRENCE
     words, new = text.whole / _CHARACTERS_PER_WORD, text.to_annotate / max(1, text.whole)
@@ -96,7 +101,16 @@ def estimate(build: Build, stages: list[Stage], offline: bool = False) -> Estima
         fixed = _SECONDS_PER_STAGE + _SECONDS_PER_SHARD.get(name, 0) * settings.shards
         taken = round(seconds[name] + fixed, 1) if count else 0
         size = round(sizes[name] * count / state.partitions)
-        costs.append(Cost(name, state.state, count, taken, size))
+        costs.append(
+            Cost(
+                name,
+                state.state,
+                count,
+                taken,
+                size,
+                state.problems if state.state == "failed" else [],
+            )
+        )
     return Estimate(
         costs,
         round(sum(cost.seconds for cost in costs), 1),

@@ -40,10 +40,10 @@ class Result:
                 f'The last run of "{self.name}" stopped before {kind}. Run: wsi run {self.name}'
             )
         folders = [self.root / key for key in self._outputs[kind]]
-        if not all(folder.is_dir() for folder in folders):
+        if not all(map(Output.at, folders)):
             raise NotReadyError(
-                f'Part of {kind} is gone from {self.root}. Run "wsi run {self.name}", or open the'
-                " corpus again if it has been rebuilt since."
+                f'Part of {kind} is damaged or gone in {self.root}. Run "wsi run {self.name}", or'
+                " open the corpus again if it has been rebuilt since."
             )
         return folders
 

@@ -44,7 +44,7 @@ class Induction:
     def _write(self, bucket: int, name: str, folder: Path) -> Report:
         fewest, size = self.induce.min_occurrences, self.inputs["sample_size"]
         sample = Sample(*sample_bucket(self.index, bucket, size), size)
-        issued, earlier = self._earlier(bucket)
+        issued, earlier, recovered = self._earlier(bucket)
         kept = sample.unchanged(issued, self.inputs["refresh_share"], fewest) & (len(earlier) > 0)
 
         rows, own = ~kept[sample.places], np.full(len(sample.rows), -1)
@@ -67,22 +67,23 @@ class Induction:
         with draft_of(ledger.ids_file(self.root, name)) as draft:
             tables.write_table(draft, numbered.issued.sort_by("lemma"))
         report = _report(table, sample, fewest, induced=len(np.unique(places)))
+        report.details["recovered"] = recovered
         report.details["shards"] = self._stamps_by_shard(bucket, sample, table)
         return report
 
-    def _earlier(self, bucket: int) -> tuple[pa.Table, pa.Table]:
-        """The issued ids; and the last senses, if they were made in the same way."""
+    def _earlier(self, bucket: int) -> tuple[pa.Table, pa.Table, bool]:
+        """The issued ids; the last senses, if made in the same way; whether the ids were lost."""
         nothing = tables.SENSES.empty_table()
         if self.head is None:
-            return tables.ISSUED.empty_table(), nothing
+            return tables.ISSUED.empty_table(), nothing, False
         output = Output.at(self.root / self.head.buckets[bucket])
         alike = output and self.head.inputs["recipe"] == self.inputs["recipe"]
         senses = tables.read_table(output / inventory.SENSES) if output else nothing
         try:
             issued = tables.read_table(ledger.ids_file(self.root, self.head.buckets[bucket]))
         except (OSError, StorageError):
-            issued = self._recovered(output, senses)
-        return issued, senses if alike else nothing
+            return self._recovered(output, senses), nothing, True
+        return issued, senses if alike else nothing, False
 
     def _recovered(self, output: Output | None, senses: pa.Table) -> pa.Table:
         """Ids whose record is damaged, from the senses that bear them. Only words tie them now."""
@@ -124,7 +125,7 @@ def _report(senses: pa.Table, sample: Sample, fewest: int, induced: int) -> Repo
             "lemmas_induced": induced,
             "lemmas_judged": int(judged.sum()),
             "senses_of_lemmas_judged": int(choices[judged].sum()),
-            "lemmas_split": int((choices > 1).sum()),
+            "lemmas_with_several_senses": int((choices > 1).sum()),
         },
         details={"clearest_split": senses["lemma"][later.argmax()].as_py()} if later.any() else {},
     )

@@ -57,6 +57,13 @@ def _write(build: Build, _: int, folder: Path) -> Report:
     mean = counts.pop("senses_of_lemmas_judged") / max(1, counts["lemmas_judged"])
     stamps = total(bucket.manifest.details["shards"] for bucket in buckets)
     changed, notes = _gather_changes(buckets, folder)
+    if any(bucket.manifest.details["recovered"] for bucket in buckets):
+        notes.append(
+            f"Part of {build.root / ledger.FOLDER} was lost or damaged. Its ids were taken from the"
+            " last senses, and matched by their representatives alone."
+        )
+    if changed:
+        notes.append(f"All the changes are in {build.root / ledger.FOLDER / 'changes'}")
     return Report(
         counts=counts | changed,
         checks={

@@ -1,5 +1,6 @@
 """The `source_files` stage: find a corpus's files, parse each, and note what each shard gets."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -68,10 +69,21 @@ def _inputs(build: Build, _: int) -> dict[str, Any]:
     return {"settings": _settings(build), "files": fingerprint(stamps)}
 
 
-def _verify(build: Build, files: list[SourceFile]) -> list[str]:
+def _refuse_emptied(
+    before: Output | None, files: list[dict[str, Any]], skipped: Iterable[str]
+) -> None:
+    """An export that failed leaves an empty file, which must not pass for deleting its records."""
+    empty = {*skipped, *(file["file"] for file in files if not file["with_text"])}
+    for file in read_json(before / "files.json") if before else ():
+        if file["with_text"] and file["file"] in empty:
+            raise SourceError(
+                f"{file['file']} had {file['with_text']:,} records with text, and now has none."
+                " Restore it. To take its records out of the corpus, delete the file."
+            )
+
+
+def _verify(before: Output | None, files: list[SourceFile]) -> list[str]:
     """Compare PubMed files with the `.md5` beside them. Returns marks that spare doing it again."""
-    key = latest_key(build)
-    before = Output.at(build.root / key) if key else None
     known = set(before.manifest.details.get("verified", ()) if before else ())
     marks = []
     for file in files:
@@ -100,7 +112,9 @@ def _list_and_parse(build: Build, folder: Path) -> Report:
 
     settings = build.settings
     found = discover(source_paths(build), skip=build.home.data)
-    verified = _verify(build, found.files)
+    key = latest_key(build)
+    before = Output.at(build.root / key) if key else None
+    verified = _verify(before, found.files)
     columns = columns_of(settings)
     sizes = [file.path.stat().st_size for file in found.files]
     calls = [(build.root, f, _stamp(f.path), columns, settings.shards) for f in found.files]
@@ -125,6 +139,7 @@ def _list_and_parse(build: Build, folder: Path) -> Report:
         {"file": str(file.path), "format": file.format, "bytes": size, **output.manifest.counts}
         for file, size, output in zip(found.files, sizes, parsed, strict=True)
     ]
+    _refuse_emptied(before, files, (p for p in found.skipped if not Path(p).stat().st_size))
     shares = [
         fingerprint(
             [

@@ -115,7 +115,9 @@ def reader(path: Path) -> pq.ParquetFile:
     try:
         return pq.ParquetFile(path, page_checksum_verification=True)
     except pa.ArrowInvalid as error:
-        raise StorageError(f"{path} is damaged. To repair it: wsi run NAME --verify") from error
+        raise StorageError(
+            f"{path} is damaged. To repair it, run its corpus with --verify."
+        ) from error
 
 
 def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
