@@ -21,15 +21,15 @@ def induce(sample, sources=None):
     return Inducer("refined", 10, SCALE)(sample_of(*sample, sources))[0]
 
 
-def occurrences(sizes, seed=0, apart=1.0, cases=None):
-    """Sense `s` has substitutes from `100 * s + 11` on, and shares 1 to 3 with the others."""
+def occurrences(sizes, seed=0, apart=1.0, cases=None, shift=100):
+    """Sense `s` has substitutes from `shift * s + 11` on, and shares 1 to 3 with the others."""
     generator = np.random.default_rng(seed)
     truth = np.repeat(np.arange(len(sizes)), sizes)
     centres = generator.normal(size=160) + apart * generator.normal(size=(len(sizes), 160))
     states = centres[truth] + 0.8 * generator.normal(size=(len(truth), 160))
     own = generator.permuted(np.tile(np.arange(11, 31), (len(truth), 1)), axis=1)[:, :9]
-    own += 100 * truth[:, None] * (apart >= 1)
-    substitutes = np.hstack([np.tile([1, 2, 3], (len(truth), 1)), own]).astype(np.uint32)
+    own += shift * truth[:, None]
+    substitutes = np.hstack([own, np.tile([1, 2, 3], (len(truth), 1))]).astype(np.uint32)
     case = np.array(cases or [-1] * len(sizes), np.int8)[truth]
     return Evidence(substitutes, SKETCH(torch.tensor(states).float()).numpy(), case), truth
 
@@ -53,21 +53,26 @@ def test_distinct_meanings_are_found_even_when_rare(sizes):
 
 
 def test_capitals_tip_a_near_meaning_into_a_sense_of_its_own():
-    assert len(induce(occurrences([60, 40], apart=0.5)[0])) == 1
-    assert len(induce(occurrences([60, 40], apart=0.5, cases=[-1, 1])[0])) == 2
+    assert len(induce(occurrences([60, 40], apart=0.3, shift=9)[0])) == 1
+    assert len(induce(occurrences([60, 40], apart=0.3, shift=9, cases=[-1, 1])[0])) == 2
 
 
 def test_near_names_of_a_common_word_share_a_sense():
-    assert len(induce(occurrences([60, 20, 20], apart=0.62)[0])) == 3
-    sample, truth = occurrences([60, 20, 20], apart=0.62, cases=[-1, 1, 1])
+    assert len(induce(occurrences([60, 20, 20], apart=0.3)[0])) == 3
+    sample, truth = occurrences([60, 20, 20], apart=0.3, cases=[-1, 1, 1])
     assert tags_of(sample).sense.tolist() == (truth > 0).tolist()
 
 
 def test_near_meaning_needs_several_documents_and_more_than_sentence_openings():
-    sample, truth = occurrences([60, 40], apart=0.62)
+    sample, truth = occurrences([60, 40], apart=0.3)
     assert len(induce(sample)) == 2
     assert len(induce(sample, np.where(truth, -1, np.arange(100)))) == 1
-    assert len(induce(occurrences([60, 40], apart=0.62, cases=[-1, 0])[0])) == 1
+    assert len(induce(occurrences([60, 40], apart=0.3, cases=[-1, 0])[0])) == 1
+
+
+def test_groups_with_the_same_substitutes_are_one_sense():
+    assert len(induce(occurrences([60, 40], apart=0.6)[0])) == 2
+    assert len(induce(occurrences([60, 40], apart=0.6, shift=0)[0])) == 1
 
 
 def test_distinct_meaning_of_one_document_is_kept():

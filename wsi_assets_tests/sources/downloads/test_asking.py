@@ -136,7 +136,7 @@ def test_add_declares_a_download_from_a_mirror(mirror, empty):
 
 
 def test_add_fits_the_shards_to_the_part_and_refuses_a_mix(empty):
-    assert empty.json("add", "pubmed", "--first-files", 1)["shards"] == 30
+    assert empty.json("add", "pubmed", "--first-files", 1)["shards"] == 12
     assert empty.json("add", "pubmed", "--first-files", 1000)["shards"] == 400
     source = empty.write([{"text": "A bass."}])
     assert "--first-files is for" in empty.error("add", "c", source, "--first-files", 1)
