@@ -79,8 +79,7 @@ def _moved(graph: Graph) -> Nodes:
     moving = True
     while moving:
         moving = False
-        # Rare substitutes come last, and have least doubt about where they belong.
-        for node in range(count - 1, -1, -1):
+        for node in range(count):
             seen = 0
             for edge in range(bounds[node], bounds[node + 1]):
                 if neighbours[edge] != node:
