@@ -1,5 +1,8 @@
 """Sampling each lemma's occurrences, the same way however the corpus is sharded or ordered."""
 
+from functools import lru_cache
+from pathlib import Path
+
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
@@ -9,6 +12,7 @@ from wsi_assets.store import tables
 
 _ROWS_BETWEEN_TRIMS = 1_000_000
 _CHARACTERS_PER_STRETCH = 40_000
+_SHARDS_REMEMBERED = 64
 
 
 def sample_keys(text_hashes: NDArray[np.uint64], starts: NDArray[np.integer]) -> NDArray[np.uint64]:
@@ -59,14 +63,21 @@ def sample_bucket(index: Index, bucket: int, size: int) -> tuple[pa.Array, pa.Ta
     return lemmas, _trimmed(held, size)
 
 
+@lru_cache(maxsize=_SHARDS_REMEMBERED)
+def _passages(path: Path) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
+    """Each passage's hash and stretch, which every bucket needs. Outputs never change."""
+    passages = tables.read_table(path, ["hash", "offset"])
+    return passages["hash"].to_numpy(), stretches(passages["offset"].to_numpy())
+
+
 def _keyed(
     index: Index, shard: int, rows: NDArray[np.int64], places: NDArray[np.int64]
 ) -> pa.Table:
     table = tables.read_rows(index.occurrences_file(shard), rows, without=["lemma", "length"])
-    passages = tables.read_table(index.passages_file(shard), ["hash", "offset"])
+    hashes, stretch = _passages(index.passages_file(shard))
     own = table["passage"].to_numpy()
-    keys = sample_keys(passages["hash"].to_numpy()[own], table["start"].to_numpy())
-    sources = shard << 32 | stretches(passages["offset"].to_numpy())[own]
+    keys = sample_keys(hashes[own], table["start"].to_numpy())
+    sources = shard << 32 | stretch[own]
     table = table.drop_columns(["passage", "start"]).append_column("source", pa.array(sources))
     return table.append_column("place", pa.array(places)).append_column("key", pa.array(keys))
 
