@@ -39,15 +39,18 @@ class Named(BaseModel):
     representatives: list[str]
 
 
-class Sense(Named):
+class Counted(Named):
     count: int
+
+
+class Sense(Counted):
     examples: list[str]
     highlights: list[Span] = Field(description="Where the word is in each example.")
 
 
 class Word(BaseModel):
     word: str
-    senses: list[Sense]
+    senses: list[Counted]
 
 
 class Neighbour(BaseModel):
@@ -85,7 +88,9 @@ class Group(BaseModel):
     senses: list[Share]
 
 
-class Shares(Word):
+class Shares(BaseModel):
+    word: str
+    senses: list[Sense]
     by: str
     groups: list[Group]
     left_out: int = Field(description="Uses in documents that are in no group.")

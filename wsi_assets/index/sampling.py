@@ -7,6 +7,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from wsi_assets.index.database import Index, Ranges
+from wsi_assets.index.search_index import marks
 from wsi_assets.store import tables
 
 _ROWS_BETWEEN_TRIMS = 1_000_000
@@ -83,10 +84,11 @@ def _keyed(
     table = tables.read_rows(index.occurrences_file(shard), rows, without=["lemma", "length"])
     hashes, stretch = _passages(index, shard)
     own = table["passage"].to_numpy()
-    keys = sample_keys(hashes[own], table["start"].to_numpy())
+    spot = hashes[own], table["start"].to_numpy()
     sources = shard << 32 | stretch[own].astype(np.int64)
-    table = table.drop_columns(["passage", "start"]).append_column("source", pa.array(sources))
-    return table.append_column("place", pa.array(places)).append_column("key", pa.array(keys))
+    added = {"source": sources, "place": places, "key": sample_keys(*spot), "mark": marks(*spot)}
+    table = table.drop_columns(["passage", "start"])
+    return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | added)
 
 
 def _trimmed(held: list[pa.Table], size: int) -> pa.Table:

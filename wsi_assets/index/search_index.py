@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +15,7 @@ from wsi_assets.store.lookups import Lookup
 from wsi_assets.store.outputs import Output
 
 OWNERS = "passage_documents.npy"
+HASHES = "passage_hashes.npy"
 DAYS = "document_days.npy"
 FIELDS = "fields.parquet"
 COMMONEST = "commonest.parquet"
@@ -26,6 +28,11 @@ FIELD_KEY = "left(md5(name || chr(0) || value), 16)"
 
 def postings_file(bucket: int) -> str:
     return f"postings-{bucket:02}.parquet"
+
+
+def marks(text_hashes: NDArray[np.integer], starts: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """A quick hash of (passage text, offset), by which to find an occurrence among its lemma's."""
+    return text_hashes.astype(np.uint32, copy=False) + starts
 
 
 def days_of(date: str) -> tuple[int, int]:
@@ -58,6 +65,10 @@ class SearchIndex:
     def documents_of(self, passages: NDArray[np.integer]) -> NDArray[np.uint32]:
         return self._owners.take(passages)
 
+    def marks_of(self, postings: pa.Table) -> NDArray[np.uint32]:
+        hashes = self._hashes.take(postings["passage"].to_numpy())
+        return marks(hashes, postings["start"].to_numpy())
+
     def documents_with(self, column: str, value: str) -> NDArray[np.uint32]:
         field = f"{column}\0{value}".encode(errors="replace")
         key = hashlib.md5(field, usedforsecurity=False).hexdigest()[:16]
@@ -67,7 +78,7 @@ class SearchIndex:
     @cached_property
     def days(self) -> NDArray[np.int32]:
         """(2, documents): the first and the last day of each one's date."""
-        return np.asarray(np.load(self._output / DAYS, mmap_mode="r"))
+        return self._mapped(DAYS)
 
     @cached_property
     def commonest(self) -> pa.Table:
@@ -75,4 +86,11 @@ class SearchIndex:
 
     @cached_property
     def _owners(self) -> NDArray[np.uint32]:
-        return np.asarray(np.load(self._output / OWNERS, mmap_mode="r"))
+        return self._mapped(OWNERS)
+
+    @cached_property
+    def _hashes(self) -> NDArray[np.uint32]:
+        return self._mapped(HASHES)
+
+    def _mapped(self, name: str) -> NDArray[Any]:
+        return np.asarray(np.load(self._output / name, mmap_mode="r"))

@@ -37,7 +37,7 @@ def write_search_index(
         return len(postings)
 
     occurrences = sum(in_threads(write_bucket, range(tables.BUCKETS)))
-    has_dates = _write_documents(texts, passages, documents, folder)
+    has_dates = _write_arrays(texts, passages, documents, folder)
     columns = _write_fields(texts, documents, folder)
     commonest = index.sql(
         "SELECT lemma FROM lemmas ORDER BY occurrences DESC, lemma LIMIT ?", _SUGGESTED_LEMMAS
@@ -71,19 +71,22 @@ def _postings(index: Index, tags: Sequence[Output], passages: list[int], bucket:
     return postings.take(np.argsort(keys, kind="stable"))
 
 
-def _write_documents(
+def _write_arrays(
     texts: Sequence[Output], passages: list[int], documents: list[int], folder: Path
 ) -> bool:
-    """Returns whether any has a date."""
+    """Write the arrays of passages and documents. Returns whether any document has a date."""
     owners = open_memmap(folder / layout.OWNERS, "w+", np.uint32, (passages[-1],))
+    hashes = open_memmap(folder / layout.HASHES, "w+", np.uint32, (passages[-1],))
     days = open_memmap(folder / layout.DAYS, "w+", np.int32, (2, documents[-1]))
     for shard, text in enumerate(texts):
-        opens = tables.read_table(text / "passages.parquet", ["offset"])["offset"].to_numpy() == 0
-        owners[passages[shard] : passages[shard + 1]] = documents[shard] + np.cumsum(opens) - 1
+        own = slice(passages[shard], passages[shard + 1])
+        stored = tables.read_table(text / "passages.parquet", ["offset", "hash"])
+        owners[own] = documents[shard] + np.cumsum(stored["offset"].to_numpy() == 0) - 1
+        hashes[own] = stored["hash"].to_numpy()
         dates = tables.read_table(text / "documents.parquet", ["date"])["date"]
         days[:, documents[shard] : documents[shard + 1]] = _days(dates)
-    owners.flush()
-    days.flush()
+    for array in (owners, hashes, days):
+        array.flush()
     return bool(days[0].max() > layout.UNDATED[0])
 
 

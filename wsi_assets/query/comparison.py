@@ -13,7 +13,7 @@ from wsi_assets.parallel import cores
 from wsi_assets.query.contrasts import Cells, Floats, differences, most_telling, ranked, typical
 from wsi_assets.query.meanings import ALIKE, Matching
 from wsi_assets.query.result import Result
-from wsi_assets.query.senses import representatives_of, senses_of
+from wsi_assets.query.senses import REPRESENTATIVES, senses_of, with_examples
 from wsi_assets.query.terms import lemma_term, parse_term
 from wsi_assets.senses.inventory import SENSES
 
@@ -31,7 +31,7 @@ def compare(result: Result, other: Result, word: str) -> dict[str, Any]:
             lemma = parse_term(other, word).lemma
         except QueryError:
             raise error from None
-    return pair.compare(lemma)
+    return pair.compare(lemma, examples=True)
 
 
 def differing_words(result: Result, other: Result, limit: int = 20) -> list[dict[str, Any]]:
@@ -63,9 +63,9 @@ def _spelled(result: Result, stored: pa.Table, names: pa.Array, merged: list[str
     stored = stored.set_column(2, "representatives", words)
     is_edited = pc.is_in(stored["lemma"], pa.array(merged, pa.string()))
     edited = [
-        {"lemma": lemma, "count": sense["count"], "representatives": words}
+        {"lemma": lemma, "count": sense["count"], "representatives": sense["representatives"]}
         for lemma in stored["lemma"].filter(is_edited).unique().to_pylist()
-        for sense, words in _senses(result, lemma)
+        for sense in senses_of(result, lemma_term(result, lemma), most=None).values()
     ]
     unedited = stored.filter(pc.invert(is_edited))
     return pa.concat_tables([unedited, pa.Table.from_pylist(edited, stored.schema)])
@@ -106,11 +106,13 @@ class _Pair:
                 """
                 yield _spelled(result, database.sql(query).to_arrow_table(), names, merged)
 
-    def compare(self, lemma: str) -> dict[str, Any]:
-        sides = [_senses(result, lemma) for result in self.results]
-        senses = [sense for own in sides for sense, _ in own]
+    def compare(self, lemma: str, examples: bool = False) -> dict[str, Any]:
+        sides = [_senses(result, lemma, examples) for result in self.results]
+        senses = list(chain(*sides))
         side = np.repeat([0, 1], [len(own) for own in sides])
-        representatives = pa.array([words for own in sides for _, words in own])
+        representatives = pa.array([sense["representatives"] for sense in senses])
+        for sense in senses:  # All of them are matched, but only the best are shown.
+            del sense["representatives"][REPRESENTATIVES:]
         matching = Matching(side, np.zeros_like(side), representatives, self.common)
         numbers = matching.meanings()
         meanings: list[dict[str, Any]] = [
@@ -128,7 +130,7 @@ class _Pair:
             "cautions": [
                 caution
                 for result, own in zip(self.results, sides, strict=True)
-                if (caution := self._caution(result, lemma, sum(each["count"] for each, _ in own)))
+                if (caution := self._caution(result, lemma, sum(each["count"] for each in own)))
             ],
         }
 
@@ -158,13 +160,13 @@ class _Pair:
         }
 
 
-def _senses(result: Result, lemma: str) -> list[tuple[dict[str, Any], list[str]]]:
-    """Each sense described, and all its representatives."""
+def _senses(result: Result, lemma: str, examples: bool) -> list[dict[str, Any]]:
+    """Each with all its representatives."""
     if not (term := lemma_term(result, lemma)).occurrences:
         return []
-    senses, words = senses_of(result, term), representatives_of(result, term)
+    senses = senses_of(result, term, most=None)
     total = sum(sense["count"] for sense in senses.values())
     return [
-        ({"corpus": result.name, "share": round(sense["count"] / total, 4)} | sense, words[number])
-        for number, sense in senses.items()
+        {"corpus": result.name, "share": round(sense["count"] / total, 4)} | sense
+        for sense in (with_examples(result, term, senses) if examples else senses.values())
     ]

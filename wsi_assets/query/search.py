@@ -99,11 +99,3 @@ def surroundings(text: str, start: int, end: int, reach: int) -> tuple[int, int]
     first = 0 if start <= reach else text.find(" ", start - reach, start) + 1 or start - reach
     last = len(text) if end + reach >= len(text) else text.rfind(" ", end, end + reach)
     return first, end + reach if last < 0 else last
-
-
-def excerpt(hit: Hit, reach: int) -> tuple[str, str, str]:
-    """What comes before the hit, the hit, and what follows: whole words, on one line."""
-    text, start, end = hit["text"].replace("\n", " "), hit["start"], hit["end"]
-    first, last = surroundings(text, start, end, reach)
-    before, after = "…" * (first > 0) + text[first:start], text[end:last] + "…" * (last < len(text))
-    return before, text[start:end], after

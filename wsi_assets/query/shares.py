@@ -13,8 +13,8 @@ from wsi_assets.parallel import in_threads
 from wsi_assets.query.contrasts import Cells, Floats, differences, most_telling, ranked, typical
 from wsi_assets.query.groups import NO_GROUP, Groups
 from wsi_assets.query.result import Result
-from wsi_assets.query.senses import senses_of
-from wsi_assets.query.terms import UNTAGGED, lemma_term, parse_term
+from wsi_assets.query.senses import Described, senses_of, with_examples
+from wsi_assets.query.terms import UNTAGGED, Term, lemma_term, parse_term
 from wsi_assets.senses.inventory import SENSES
 from wsi_assets.store import tables
 
@@ -26,20 +26,19 @@ _ROWS_AT_ONCE = 1_000_000
 
 def shares(result: Result, word: str, by: str) -> dict[str, Any]:
     """The count and share of each sense in each group. `left_out` counts the uses in no group."""
-    return {"by": by} | _shares(result, Groups.by(result, by), parse_term(result, word).lemma)
-
-
-def _shares(result: Result, groups: Groups, lemma: str) -> dict[str, Any]:
-    term = lemma_term(result, lemma)
+    groups, term = Groups.by(result, by), lemma_term(result, parse_term(result, word).lemma)
     senses = senses_of(result, term)
+    described = {"by": by, "word": term.lemma, "senses": with_examples(result, term, senses)}
+    return described | _shares(result, groups, term, senses)
+
+
+def _shares(result: Result, groups: Groups, term: Term, senses: Described) -> dict[str, Any]:
     numbers, described = list(senses), list(senses.values())
     passage, sense = (term.occurrences[name].to_numpy() for name in ("passage", "sense"))
     group = groups.of_document[result.search_index.documents_of(passage)].astype(np.int64)
     kept, width = (group != NO_GROUP) & (sense != UNTAGGED), max(numbers) + 1
     counts = np.bincount((group * width + sense)[kept], minlength=len(groups.names) * width)
     return {
-        "word": lemma,
-        "senses": described,
         "groups": [
             {
                 "group": name,
@@ -97,8 +96,8 @@ def _bucket(
 
 
 def _contrast(result: Result, groups: Groups, lemma: str) -> dict[str, Any]:
-    found = _shares(result, groups, lemma)
-    rows, senses = found["groups"], found["senses"]
+    described = senses_of(result, term := lemma_term(result, lemma))
+    rows, senses = _shares(result, groups, term, described)["groups"], list(described.values())
     counts = np.array([[each["count"] for each in row["senses"]] for row in rows])
     return {
         "count": int(counts.sum()),

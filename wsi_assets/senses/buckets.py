@@ -17,6 +17,7 @@ from wsi_assets.senses import inventory, ledger
 from wsi_assets.senses.anchors import WORDS, Sample, lists_of, words_of
 from wsi_assets.senses.methods import Inducer
 from wsi_assets.senses.numbering import live_ids, number
+from wsi_assets.senses.typical import typical_marks
 from wsi_assets.store import schemas, tables
 from wsi_assets.store.atomic import draft_of
 from wsi_assets.store.outputs import Output, Report, folder_for, produce
@@ -49,7 +50,8 @@ class Induction:
         kept = sample.unchanged(issued, self.inputs["refresh_share"], fewest) & (len(earlier) > 0)
 
         rows, own = ~kept[sample.places], np.full(len(sample.rows), -1)
-        senses, own[rows] = self.induce(sample.rows.filter(rows) if kept.any() else sample.rows)
+        due = sample.rows.filter(rows) if kept.any() else sample.rows
+        senses, own[rows] = self.induce(due)
         numbered = number(senses, own, sample, issued, self.hashes, fewest)
         places = senses["place"].to_numpy()
         # Tags stand for as long as their lemma's stamp does. With one sense, only its id matters.
@@ -58,6 +60,7 @@ class Induction:
         stamps[choice] = zlib.crc32(name.encode()) | 1 << 31
         columns = {"lemma": sample.lemmas.take(places), "sense": numbered.ids, "stamp": stamps}
         columns |= {name: senses[name] for name in ("sampled", "representatives", "profile")}
+        columns["typical"] = typical_marks(due, own[rows], len(senses))
         unchanged = earlier.filter(np.append(kept, False)[sample.places_of(earlier)])
         table = pa.concat_tables([pa.table(columns, schemas.SENSES), unchanged]).sort_by("lemma")
 

@@ -14,6 +14,11 @@ SENSES = "senses.parquet"
 RETIRED = "retired.parquet"
 RETIRED_COLUMNS = ["lemma", "sense", "successor"]
 
+EXAMPLES = 3
+"""How many of a sense's occurrences are shown."""
+CANDIDATES = 8
+"""How many are stored as `typical`: more, since only their text can tell which read well."""
+
 
 class Inventory:
     def __init__(self, buckets: Sequence[Path]) -> None:
@@ -26,6 +31,10 @@ class Inventory:
     def representatives(self, lemma: str) -> dict[int, list[int]]:
         """By sense id."""
         return self._by_sense(SENSES, lemma, "representatives")
+
+    def typical(self, lemma: str) -> dict[int, list[int]]:
+        """By sense id, the marks of some typical and varied occurrences, best first."""
+        return self._by_sense(SENSES, lemma, "typical")
 
     def successors(self, lemma: str) -> dict[int, int | None]:
         """By retired id."""

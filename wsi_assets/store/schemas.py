@@ -28,6 +28,7 @@ SENSES = pa.schema(
         "sampled": pa.uint32(),
         "representatives": pa.list_(pa.uint32()),
         "profile": pa.binary(),
+        "typical": pa.list_(pa.uint32()),
     }
 )
 TAGS = pa.schema({"sense": pa.int16(), "confidence": pa.uint8()})

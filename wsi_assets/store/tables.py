@@ -22,6 +22,7 @@ _ENCODINGS = {
     **dict.fromkeys(["lemma", "key"], "DELTA_BYTE_ARRAY"),
     **dict.fromkeys(["first_row", "document"], "DELTA_BINARY_PACKED"),
     **dict.fromkeys(["text", "hash", "sketch", "substitutes", "profile"], "PLAIN"),
+    "typical.list.element": "PLAIN",
     **dict.fromkeys(
         ["passage", "start", "anchors.list.element", "representatives.list.element"],
         "BYTE_STREAM_SPLIT",

@@ -13,7 +13,7 @@ from wsi_assets.tagging.stage import TAGGED_CORPUS
 
 def _inputs(build: Build, _: int) -> dict[str, Any]:
     shards = map(build.require_all, (CORPUS, SUBSTITUTES, TAGGED_CORPUS))
-    return {"version": 1, "shards": fingerprint([[o.version for o in each] for each in shards])}
+    return {"version": 2, "shards": fingerprint([[o.version for o in each] for each in shards])}
 
 
 def _write(build: Build, _: int, folder: Path) -> Report:
