@@ -15,7 +15,7 @@ from wsi_assets.query import editing
 from wsi_assets.query.expansion import expand
 from wsi_assets.query.neighbours import neighbours
 from wsi_assets.query.result import Result
-from wsi_assets.query.search import HITS, Date, Where, count, search
+from wsi_assets.query.search import HITS, Date, Where, count, page
 from wsi_assets.query.senses import describe_senses
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Corpus:
     ) -> pl.DataFrame:
         """Occurrences of `bass@2` or `bass`. Further terms have to be in the same passage."""
         _check_page(limit, offset)
-        hits = search(self._result, query, limit, offset, since=since, until=until, where=where)
+        hits, _ = page(self._result, query, limit, offset, since=since, until=until, where=where)
         return _frame(pa.Table.from_pylist(hits, HITS))
 
     def count(
@@ -86,7 +86,7 @@ class Corpus:
     def expand(self, words: Sequence[str], limit: int = 10) -> list[dict[str, Any]]:
         """More words of the kind that these share, as `neighbours` gives them."""
         _check_page(limit)
-        return expand(self._result, words, limit)
+        return expand(self._result, words, limit).found
 
     def compare(self, other: Corpus, word: str) -> dict[str, Any]:
         """The word's `meanings`: whether each is `shared`, and its `senses` in either corpus."""

@@ -39,10 +39,11 @@ def expand(
 ) -> None:
     """List more words of the kind that these share."""
     from wsi_assets.query import expansion
+    from wsi_assets.query.neighbours import described
 
     result = open_result(name)
-    found = expansion.expand(result, words, limit)
-    note(f"Picked {', '.join(map(_named, expansion.fitting_senses(result, words)))}:")
+    picked, found = expansion.expand(result, words, limit)
+    note(f"Picked {', '.join(_named(described(result, token)) for token in picked)}:")
     _show(found, as_json)
 
 

@@ -74,7 +74,7 @@ def search(
     offset: Annotated[int, Query(ge=0)] = 0,
 ) -> Any:
     """One page of hits."""
-    return results.ask(name, searching.search, q, limit, offset, **filters)
+    return results.ask(name, searching.page, q, limit, offset, **filters)[0]
 
 
 @router.get("/{name}/count")

@@ -28,20 +28,6 @@ HITS = pa.schema(
 )
 
 
-def search(
-    result: Result,
-    query: str,
-    limit: int = 20,
-    offset: int = 0,
-    *,
-    since: Date = None,
-    until: Date = None,
-    where: Where = None,
-) -> list[Hit]:
-    """The occurrences of the first content word, in passages that also hold all other terms."""
-    return page(result, query, limit, offset, since=since, until=until, where=where)[0]
-
-
 def page(
     result: Result,
     query: str,
@@ -52,7 +38,10 @@ def page(
     until: Date = None,
     where: Where = None,
 ) -> tuple[list[Hit], int | None]:
-    """The same, and how many there are in all, unless telling would mean reading more text."""
+    """The occurrences of the first content word, in passages that also hold all other terms.
+
+    With them comes how many there are in all, unless telling would mean reading more text.
+    """
     parsed, hits, seen = Query.parse(result, query), [], 0
     for found in parsed.matches(result, passage_filter(result, since, until, where)):
         first, last = (min(max(0, n - seen), len(found)) for n in (offset, offset + limit))

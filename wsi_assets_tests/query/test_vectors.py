@@ -5,7 +5,7 @@ from gensim.models import KeyedVectors
 
 import wsi_assets
 from wsi_assets.embeddings.vectors import Vectors
-from wsi_assets.query.expansion import expand, fitting_senses
+from wsi_assets.query.expansion import expand
 from wsi_assets.query.neighbours import neighbours
 from wsi_assets_tests.walkthroughs import follow
 
@@ -37,15 +37,15 @@ def tokens(rows):
 
 def test_expand_picks_the_senses_that_fit_together(finished):
     result = with_known_vectors(finished)
-    assert tokens(fitting_senses(result, ["Basses", "trout"])) == ["bass@1", "trout@0"]
-    assert tokens(expand(result, ["bass", "trout"], 1)) == ["carp@0"]
-    assert tokens(expand(result, ["bass", "guitar"], 3)) == ["drum@0", "who@0", "carp@0"]
-    assert tokens(fitting_senses(result, ["bass@0", "trout"])) == ["bass@0", "trout@0"]
+    assert expand(result, ["Basses", "trout"], 1).picked == ["bass@1", "trout@0"]
+    assert tokens(expand(result, ["bass", "trout"], 1).found) == ["carp@0"]
+    assert tokens(expand(result, ["bass", "guitar"], 3).found) == ["drum@0", "who@0", "carp@0"]
+    assert expand(result, ["bass@0", "trout"], 1).picked == ["bass@0", "trout@0"]
 
 
 def test_a_function_word_is_not_taken_for_its_acronym(finished):
     result = with_known_vectors(finished)
-    assert tokens(fitting_senses(result, ["who", "WHO"])) == ["who", "who@0"]
+    assert expand(result, ["who", "WHO"], 1).picked == ["who", "who@0"]
 
 
 def test_expand_says_what_it_picked_and_names_a_word_that_it_cannot_use(finished):
