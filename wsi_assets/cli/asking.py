@@ -71,7 +71,7 @@ def search(
         return print_json(hits)
     for hit in hits:
         place = plain(", ".join(filter(None, [hit["document_id"], hit["date"]])))
-        typer.echo(f"{plain(_named(hit))}  [{place}]  {_highlighted(hit)}")
+        typer.echo(f"{plain(_named(hit))}  [{place}]  {_snippet(hit, len(terms.split()) > 1)}")
     last = offset + len(hits)
     if not hits:
         note(f"The query has only {counted(total, 'hits')}." if total else "Nothing matches.")
@@ -85,16 +85,27 @@ def _named(row: dict[str, Any]) -> str:
     return f'{row["sense"]} "{row["label"]}"' if row["label"] else row["sense"] or "untagged"
 
 
-def _highlighted(hit: dict[str, Any]) -> str:
+def _snippet(hit: dict[str, Any], several_terms: bool) -> str:
+    """The words around the hit, and around the nearest use of each term that lies beyond them."""
     from wsi_assets.query.search import surroundings
 
     text = plain(hit["text"])
-    done, last = surroundings(text, hit["start"], hit["end"], 70)
-    line = "…" * (done > 0)
-    for start, end in hit["highlights"]:
-        if done <= start and end <= last:
-            line, done = line + text[done:start] + bold(text[start:end]), end
-    return line + text[done:last] + "…" * (last < len(text))
+    first, last = surroundings(text, hit["start"], hit["end"], 70)
+    stretches, seen = [(first, last)], set()
+    for start, end in sorted(hit["highlights"], key=lambda span: abs(span[0] - hit["start"])):
+        is_new = several_terms and text[start:end].lower() not in seen
+        if is_new and not first <= start < end <= last:
+            stretches.append(surroundings(text, start, end, 25))
+        seen.add(text[start:end].lower())
+    line, done = "", 0
+    for first, last in sorted(stretches):
+        if first > done + 1:
+            line, done = line + (" … " if line else "…"), first
+        for start, end in hit["highlights"]:
+            if done <= start < last:
+                line, done = line + text[done:start] + bold(text[start:end]), end
+        line, done = line + text[done:last], max(done, last)
+    return line + "…" * (done < len(text))
 
 
 def export(

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from wsi_assets.query.search import count, page, search
+from wsi_assets.query.search import count, page
 from wsi_assets_tests.walkthroughs import follow
 
 
@@ -39,7 +39,7 @@ def test_filters_keep_exactly_the_documents_that_meet_them_all(result, abstracts
             and (not until or (row["date"] and period(row["date"])[1] <= period(until)[1]))
         ]
         query = generator.choice(["swine", "sample 19", "19"])
-        hits = search(result, query, 100, since=since, until=until, where=where)
+        hits, _ = page(result, query, 100, since=since, until=until, where=where)
         assert sorted((h["document_id"], h["title"], h["date"]) for h in hits) == sorted(expected)
         assert count(result, query, since=since, until=until, where=where) == len(expected)
         sizes.add(len(expected))
@@ -48,25 +48,36 @@ def test_filters_keep_exactly_the_documents_that_meet_them_all(result, abstracts
 
 @pytest.mark.parametrize("query", ["swine", "swine@0 farm", "swine flu", "swine the", "the"])
 def test_pages_add_up_to_the_whole(result, query):
-    whole = search(result, query, 1000)
+    whole, _ = page(result, query, 1000)
     pages = [page(result, query, 7, offset) for offset in range(0, len(whole) + 7, 7)]
     assert [hit for hits, _ in pages for hit in hits] == whole
     assert {total for _, total in pages} - {None} == {len(whole)} == {count(result, query)}
 
 
 def test_every_term_is_highlighted_and_the_first_content_word_is_the_hit(result):
-    hits = search(result, "The 2009 pandemics catch", 100)
+    hits, _ = page(result, "The 2009 pandemics catch", 100)
     assert len(hits) == 6
     for hit in hits:
         assert marked(hit) == ["caught", "the", "2009", "pandemic"]
         assert hit["text"][hit["start"] : hit["end"]] == "pandemic"
 
 
+def test_command_line_shows_every_term_however_far_apart(finished):
+    def first_line(query):
+        return finished("search", "bass", query, "--limit", 1).partition("]  ")[2].strip()
+
+    after, before = first_line("boat sank"), first_line("sank boat")
+    assert after.startswith("The 0th boat carried") and after.endswith("It sank")
+    assert after.count("…") == 1 and len(after) < 150
+    assert before.startswith("…") and before.endswith("boat carried salt to the harbour. It sank")
+    assert before.count("…") == 1
+
+
 def test_numbers_and_function_words_match_whole_words_only(result):
     assert count(result, "2001") == 16
     assert count(result, "200") == count(result, "009") == count(result, "swine he") == 0
-    assert search(result, "2001")[0]["sense"] is None
-    assert marked(search(result, "t-cell")[0]) == ["T-cells"]
+    assert page(result, "2001")[0][0]["sense"] is None
+    assert marked(page(result, "t-cell")[0][0]) == ["T-cells"]
     assert count(result, "B-cell") == count(result, ".*") == count(result, "(") == 0
 
 
