@@ -113,7 +113,7 @@ def _summary(
 def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000) -> None:
     """Start the Dagster UI on this home."""
     from wsi_assets.defs.instance import dagster_home, open_instance
-    from wsi_assets.explorer.server import listen
+    from wsi_assets.explorer.ports import HOST, listen
     from wsi_assets.home import Home
 
     listen(port).close()  # Dagster would start its daemons, and go on without its pages.
@@ -122,7 +122,7 @@ def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000) -> None:
     open_instance(home).dispose()
     command = [sys.executable, "-W", _ADVICE_FOR_DEVELOPERS, "-m", "dagster", "dev"]
     command += ["-m", "wsi_assets.defs.location"]
-    command += ["--host", "127.0.0.1", "--port", str(port)]
+    command += ["--host", HOST, "--port", str(port)]
     places = {"WSI_HOME": str(home.path), "DAGSTER_HOME": str(dagster_home(home))}
     os.execve(sys.executable, command, os.environ | places)
 

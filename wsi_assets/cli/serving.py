@@ -11,7 +11,8 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8765,
 ) -> None:
     """Start the explorer and its JSON API, for this machine only."""
-    from wsi_assets.explorer.server import create_server, listen
+    from wsi_assets.explorer.ports import listen
+    from wsi_assets.explorer.server import create_server
     from wsi_assets.home import Home
 
     server = create_server(home := Home.at())

@@ -1,7 +1,5 @@
-"""The application, and serving it on this machine alone."""
+"""The application, and its server."""
 
-import os
-import socket
 from importlib.metadata import version
 from pathlib import Path
 
@@ -13,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 
 from wsi_assets.errors import NotReadyError, QueryError, SettingsError, WsiError
 from wsi_assets.explorer.api import router
-from wsi_assets.explorer.guard import HOST, Guard
+from wsi_assets.explorer.guard import Guard
 from wsi_assets.explorer.results import Results
 from wsi_assets.home import Home
 
@@ -44,18 +42,6 @@ async def _explain_parameter(_: Request, error: RequestValidationError) -> JSONR
     problem = error.errors()[0]
     place = ".".join(map(str, problem["loc"]))
     return JSONResponse({"error": f"{place}: {problem['msg']}."}, 400)
-
-
-def listen(port: int) -> socket.socket:
-    try:
-        listener = socket.create_server((HOST, port))
-    except OSError as error:
-        raise SettingsError(
-            f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. Pass another --port."
-        ) from None
-    # asyncio sets this only on sockets that it made. Without it, each answer waits 40 ms.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-    return listener
 
 
 def create_server(home: Home) -> uvicorn.Server:

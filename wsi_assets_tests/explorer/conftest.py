@@ -4,7 +4,8 @@ from threading import Thread
 import httpx
 import pytest
 
-from wsi_assets.explorer.server import create_server, listen
+from wsi_assets.explorer.ports import listen
+from wsi_assets.explorer.server import create_server
 from wsi_assets.home import Home
 
 

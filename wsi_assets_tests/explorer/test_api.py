@@ -4,8 +4,8 @@ from pathlib import Path
 import httpx
 import pytest
 
+from wsi_assets.explorer.ports import listen
 from wsi_assets.explorer.results import Results
-from wsi_assets.explorer.server import listen
 from wsi_assets.home import Home
 from wsi_assets.store.atomic import read_json, write_json
 from wsi_assets_tests.texts import documents
