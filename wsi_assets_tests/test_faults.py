@@ -182,7 +182,7 @@ def test_file_that_becomes_empty_is_an_error_until_it_is_deleted(empty, left):
     empty("add", "mixed", folder)
     assert empty.json("run", "mixed", "--until", "corpus")["documents"] == 2
     (folder / "b.csv").write_text(left)
-    assert "b.csv had 1 records with text" in empty.error("run", "mixed", "--until", "corpus")
+    assert "b.csv had 1 record with text" in empty.error("run", "mixed", "--until", "corpus")
     (folder / "b.csv").unlink()
     assert empty.json("run", "mixed", "--until", "corpus")["documents"] == 1
 

@@ -77,8 +77,9 @@ def _refuse_emptied(
     empty = {*skipped, *(file["file"] for file in files if not file["with_text"])}
     for file in read_json(before / "files.json") if before else ():
         if file["with_text"] and file["file"] in empty:
+            records = f"{file['with_text']:,} record{'s' * (file['with_text'] > 1)}"
             raise SourceError(
-                f"{file['file']} had {file['with_text']:,} records with text, and now has none."
+                f"{file['file']} had {records} with text, and now has none."
                 " Restore it. To take its records out of the corpus, delete the file."
             )
 
