@@ -47,11 +47,18 @@ def status(
 
 
 def _states(build: "Build") -> list["State"]:
-    """With a note, at the senses, for each edit that no longer applies."""
+    """With notes: why the first stale asset is so, and each edit that no longer applies."""
     from wsi_assets import pipeline
+    from wsi_assets.cli.staleness import why_stale
     from wsi_assets.senses.edits import read_edits
+    from wsi_assets.store.snapshots import read_snapshot
 
-    states = pipeline.states(build)
+    states, published = pipeline.states(build), read_snapshot(build.root)
+    for stage, state in zip(pipeline.STAGES, states, strict=True):
+        if state.current < state.partitions:
+            if published and state.state == "stale" and not state.problems:
+                state.notes.insert(0, f"Stale: {why_stale(build, stage, published)}.")
+            break
     if read_edits(build.root):
         from wsi_assets.query.editing import history
         from wsi_assets.query.result import Result

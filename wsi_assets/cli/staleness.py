@@ -1,0 +1,38 @@
+"""Why a published result is out of date, told from its pointer and manifests."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from wsi_assets import pipeline
+from wsi_assets.store.outputs import Output
+from wsi_assets.store.snapshots import Snapshot
+from wsi_assets.store.stages import Build, Stage
+
+_OTHER_INPUTS = {
+    pipeline.SUBSTITUTES.name: "the model's files have changed, or ",
+    pipeline.INVERTED_INDEX.name: "the home has moved, or ",
+    pipeline.SENSE_EMBEDDINGS.name: "the merged senses have changed, or ",
+}
+
+
+def why_stale(build: Build, first: Stage, published: Snapshot) -> str:
+    """`first` is the first stage that is not current."""
+    otherwise = f"{_OTHER_INPUTS.get(first.name, '')}another release made it"
+    return "; ".join(_causes(build, first, published)) or otherwise
+
+
+def _causes(build: Build, first: Stage, published: Snapshot) -> Iterator[str]:
+    outputs = {key: Output.at(build.root / key) for key in chain(*published.outputs.values())}
+    if lost := [key.partition("/")[0] for key, output in outputs.items() if not output]:
+        yield f"part of {lost[0]} is damaged or gone"
+    settings = build.settings.model_dump()
+    if changed := [name for name in settings if settings[name] != published.settings.get(name)]:
+        yield f"the settings have changed ({', '.join(changed)})"
+    earlier = pipeline.STAGES[: pipeline.STAGES.index(first)]
+    made = {output.key for stage in earlier for output in build.require_all(stage)}
+    if first is pipeline.SOURCE_FILES:
+        listing = outputs[published.outputs[first.name][0]]
+        if listing and listing.manifest.inputs["files"] != first.inputs(build, 0)["files"]:
+            yield "the source files, or their readers, have changed"
+    elif first.name not in published.outputs or made - outputs.keys():
+        yield "the last run stopped before it"
