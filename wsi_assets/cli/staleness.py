@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from wsi_assets import pipeline
+from wsi_assets.sources.listing import latest_key
 from wsi_assets.store.outputs import Output
 from wsi_assets.store.snapshots import Snapshot
 from wsi_assets.store.stages import Build, Stage
@@ -28,11 +29,11 @@ def _causes(build: Build, first: Stage, published: Snapshot) -> Iterator[str]:
     settings = build.settings.model_dump()
     if changed := [name for name in settings if settings[name] != published.settings.get(name)]:
         yield f"the settings have changed ({', '.join(changed)})"
-    earlier = pipeline.STAGES[: pipeline.STAGES.index(first)]
-    made = {output.key for stage in earlier for output in build.require_all(stage)}
     if first is pipeline.SOURCE_FILES:
         listing = outputs[published.outputs[first.name][0]]
         if listing and listing.manifest.inputs["files"] != first.inputs(build, 0)["files"]:
             yield "the source files, or their readers, have changed"
-    elif first.name not in published.outputs or made - outputs.keys():
-        yield "the last run stopped before it"
+    earlier = pipeline.STAGES[1 : pipeline.STAGES.index(first)]
+    made = {latest_key(build), *(o.key for stage in earlier for o in build.require_all(stage))}
+    if first.name not in published.outputs or made - outputs.keys():
+        yield "the last run stopped early"

@@ -21,7 +21,7 @@ def test_first_stale_asset_says_what_has_changed(changeable):
         ("source_files", f"{settings}; the source files, or their readers, have changed.")
     ]
     changeable("run", "bass", "--until", "corpus")
-    assert causes(changeable) == [("substitutes", f"{settings}; the last run stopped before it.")]
+    assert causes(changeable) == [("substitutes", f"{settings}; the last run stopped early.")]
 
 
 def test_lost_output_is_named_as_the_cause(changeable):
