@@ -29,6 +29,7 @@ from wsi_assets.senses.anchors import word_hashes
 from wsi_assets.senses.buckets import Induction
 from wsi_assets.senses.inventory import Inventory
 from wsi_assets.senses.methods import Inducer
+from wsi_assets.senses.typical import typical_marks
 from wsi_assets.store import tables
 from wsi_assets.store.stages import Build
 from wsi_assets.substitutes.stage import calibration, prepared
@@ -75,7 +76,9 @@ class Annotated:
     def warm_up(self):
         """Load the compiled loops, which a long run does once."""
         rows = tables.read_rows(self.shards[0] / "occurrences.parquet", pa.arange(0, 50).to_numpy())
-        self.induce(rows.append_column("place", [[0] * 50]).append_column("source", [range(50)]))
+        rows = rows.append_column("place", [[0] * 50]).append_column("source", [range(50)])
+        senses, own = self.induce(rows)
+        typical_marks(rows.append_column("mark", rows["start"]), own, len(senses))
 
     def plain_rates(self):
         """Occurrences a second. Induction's are those of the corpus, sampled or not."""

@@ -1,12 +1,10 @@
 """A sense's examples: of the typical uses that induction found, those that read best together."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from wsi_assets.query.result import Result
 from wsi_assets.query.search import surroundings
@@ -34,12 +32,19 @@ class Example(NamedTuple):
 
 
 def examples_of(result: Result, term: Term, senses: Sequence[int]) -> dict[int, list[Example]]:
-    """Best first. The later candidates are read only if the first have some fault."""
-    rows = _candidates(result, term, senses)
-    found = _read(result, term, {sense: own[:EXAMPLES] for sense, own in rows.items()})
-    faulty = [n for n, own in found.items() if any(_faults(e, own[:i]) for i, e in enumerate(own))]
-    more = _read(result, term, {sense: rows[sense][EXAMPLES:] for sense in faulty})
-    return {sense: _best(own + more.get(sense, [])) for sense, own in found.items()}
+    """Best first. Reading is the slow part, so it goes on only for senses that lack good ones."""
+    rows, shown = _candidates(result, term, senses), dict[int, list[Example]]()
+    read: dict[int, list[Example]] = {sense: [] for sense in senses}
+    due = [row for own in rows.values() for row in own[:EXAMPLES]]
+    while due:
+        for sense, example in _read(result, term, due):
+            read[sense].append(example)
+        due = []
+        for sense, own in read.items():
+            shown[sense], faults = _best(own)
+            if faults or len(shown[sense]) < EXAMPLES:
+                due += rows[sense][len(own) : len(own) + 1]
+    return shown
 
 
 def _candidates(result: Result, term: Term, senses: Sequence[int]) -> dict[int, list[int]]:
@@ -47,9 +52,11 @@ def _candidates(result: Result, term: Term, senses: Sequence[int]) -> dict[int, 
     typical = joined_representatives(result.inventory.typical(term.lemma), term.merged)
     marks = result.search_index.marks_of(term.occurrences)
     own = term.occurrences["sense"].to_numpy()
-    wanted = pa.array([mark for sense in senses for mark in typical[sense]], pa.uint32())
-    places = pc.indices_nonzero(pc.is_in(marks, wanted)).to_numpy()
-    row_of = {(own[row], marks[row]): row for row in places.tolist()}
+    # A table of the low bits rules out nearly all rows, in a fraction of a hash table's time.
+    wanted = np.zeros(2**16, bool)
+    wanted[[mark & 0xFFFF for sense in senses for mark in typical[sense]]] = True
+    likely = np.flatnonzero(wanted.take(marks.astype(np.uint16)))
+    row_of = {(own.item(row), marks.item(row)): row for row in likely.tolist()}
     found = {}
     for sense in senses:
         rows = [row_of[sense, mark] for mark in typical[sense] if (sense, mark) in row_of]
@@ -59,16 +66,15 @@ def _candidates(result: Result, term: Term, senses: Sequence[int]) -> dict[int, 
     return found
 
 
-def _read(result: Result, term: Term, rows: dict[int, list[int]]) -> dict[int, list[Example]]:
-    found: dict[int, list[Example]] = {sense: [] for sense in rows}
-    if chosen := term.occurrences.take(np.array([n for own in rows.values() for n in own], int)):
-        passages = chosen["passage"].to_numpy()
-        texts = result.passages(passages, ["text"])["text"].to_pylist()
-        documents = result.search_index.documents_of(passages).tolist()
-        for row, text, document in zip(chosen.to_pylist(), texts, documents, strict=True):
-            span = row["start"], row["start"] + row["length"]
-            found[row["sense"]].append(_example(text, *span, row["passage"], document))
-    return found
+def _read(result: Result, term: Term, rows: list[int]) -> Iterator[tuple[int, Example]]:
+    """Each row's sense and example."""
+    chosen = term.occurrences.take(rows)
+    passages = chosen["passage"].to_numpy()
+    texts = result.passages(passages, ["text"])["text"].to_pylist()
+    documents = result.search_index.documents_of(passages).tolist()
+    for row, text, document in zip(chosen.to_pylist(), texts, documents, strict=True):
+        span = row["start"], row["start"] + row["length"]
+        yield row["sense"], _example(text, *span, row["passage"], document)
 
 
 def _example(text: str, start: int, end: int, passage: int, document: int) -> Example:
@@ -98,10 +104,12 @@ def _faults(example: Example, earlier: Sequence[Example]) -> int:
     return faults
 
 
-def _best(candidates: list[Example]) -> list[Example]:
-    """Of those with equal faults, the earlier is the more typical."""
-    chosen: list[Example] = []
+def _best(candidates: list[Example]) -> tuple[list[Example], int]:
+    """Those to show, and their faults. Among equals, the earlier is the more typical."""
+    chosen, total = list[Example](), 0
     while candidates and len(chosen) < EXAMPLES:
-        chosen.append(best := min(candidates, key=lambda each: _faults(each, chosen)))
+        faults = [_faults(each, chosen) for each in candidates]
+        chosen.append(best := candidates[faults.index(min(faults))])
+        total += min(faults)
         candidates = [e for e in candidates if e.passage != best.passage and e.text != best.text]
-    return chosen
+    return chosen, total
