@@ -17,7 +17,7 @@ from wsi_assets.store.stages import Build, Stage
 # Reading and the model are timed. These are from `make bench`, for one core.
 _SECONDS_PER_STAGE = 0.7
 _SECONDS_PER_SHARD = {"corpus": 0.05, "substitutes": 0.15, "sense_clusters": 0.1}
-_SECONDS_TO_COMPILE = {"refined": 15, "paper": 5}
+_SECONDS_TO_COMPILE = {"refined": 18, "paper": 8}
 _CUT_PER_SECOND = 30e6
 _REUSED_PER_SECOND = 0.7e6
 _INDEXED_PER_SECOND = 20e6

@@ -99,7 +99,7 @@ def applied(root: Path) -> list[dict[str, Any]]:
     inventory, rows = Inventory([root / key for key in snapshot.outputs["sense_buckets"]]), []
     for lemma, effect in effects(edits, inventory).items():
         stored = inventory.representatives(lemma)
-        words = joined_representatives(stored, effect.merged)
+        words = interleaved(stored, effect.merged)
         for sense in stored:
             shown = effect.merged.get(sense, sense)
             row = {
@@ -112,10 +112,8 @@ def applied(root: Path) -> list[dict[str, Any]]:
     return rows
 
 
-def joined_representatives(
-    stored: dict[int, list[int]], merged: dict[int, int]
-) -> dict[int, list[int]]:
-    """Those of each sense that shows. The senses of a merge take turns to give theirs."""
+def interleaved(stored: dict[int, list[int]], merged: dict[int, int]) -> dict[int, list[int]]:
+    """The stored list of each sense that shows. The senses of a merge take turns to give theirs."""
     lists = {sense: [words] for sense, words in stored.items() if sense not in merged}
     for sense, shown in merged.items():
         lists[shown].append(stored[sense])

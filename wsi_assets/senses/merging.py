@@ -10,7 +10,7 @@ from wsi_assets.compiled import compiled
 from wsi_assets.senses.evidence import Floats, Ints
 from wsi_assets.senses.nodes import renumber
 from wsi_assets.senses.profiles import bags_of
-from wsi_assets.senses.similarity import Scale, case_agreement
+from wsi_assets.senses.similarity import Scale
 
 Groups = NDArray[np.int32]
 
@@ -18,6 +18,8 @@ REACH = 0.52
 """Groups merge if they are closer than this share of the model's usual distance."""
 SMALLEST_SHARE = 0.005
 """Of the sample. A smaller group joins its nearest neighbour, however far that is."""
+NAME_STRETCH = 1.0
+"""The share that is added to the distance between a name and a lower-case word."""
 
 # The reach grows wherever a difference is less likely to be one of meaning.
 FOR_TIGHTNESS = 0.4
@@ -30,8 +32,6 @@ FOR_SHARED_SUBSTITUTES = 0.5
 USUAL_OVERLAP = 0.5
 FOR_SMALL_SAMPLE = 0.012
 FOR_LARGE_SAMPLE = 0.07
-FOR_TITLES = 0.4
-CHANCE_OVERLAP = 0.2
 MIDDLING_SAMPLE = 100
 FULL_SAMPLE = 1000
 
@@ -148,14 +148,17 @@ def _slack(
                 cosine = sums[one, other] / (sizes[one] * sizes[other] * tightness)
                 mine, theirs = cases[one] / sizes[one], cases[other] / sizes[other]
                 overlap = shared[one, other] / np.sqrt(shared[one, one] * shared[other, other])
-                titled = max(0.0, -mine * theirs) * max(0.0, overlap - CHANCE_OVERLAP)
+                # A capital alone moves a cased model's states, as in "the Labour Party".
+                clash = max(0.0, -mine * theirs)
+                cosine /= 1 - clash * (1 - scale.other_case / scale.same_sense)
+                names = max(0.0, mine) * max(0.0, theirs) * common_share
+                names *= min(1.0, RARE_SHARE * sample / min(sizes[one], sizes[other]))
                 slack[one, other] = slack[other, one] = (
                     reach
                     + FOR_TIGHTNESS * (tightness - USUAL_TIGHTNESS * scale.same_sense)
                     + FOR_SHARED_SUBSTITUTES * max(0.0, overlap - USUAL_OVERLAP)
                     + max(doubts[one], doubts[other])
-                    + FOR_NAMES * common_share * max(0.0, mine) * max(0.0, theirs)
-                    + FOR_TITLES * titled * max(0.0, growth)
-                    - (1 - cosine * case_agreement(mine, theirs))
+                    + FOR_NAMES * names
+                    - (1 - cosine) * (1 + NAME_STRETCH * clash)
                 )
     return slack

@@ -22,15 +22,19 @@ def measure_scale(calibration: pa.Table) -> Scale:
 def _measure(
     evidence: Evidence, rows: Ints, documents: Ints, decoded: Floats, slots: Slots
 ) -> Scale:
-    sums, weights = np.zeros(2, np.float64), np.zeros(2, np.float64)
+    sums, weights = np.zeros(3, np.float64), np.zeros(3, np.float64)
     for lemma in range(len(rows) - 1):
         start, stop = rows[lemma], rows[lemma + 1]
         nodes, _, counts = numbered(evidence.substitutes[start:stop], slots)
         cosines = similarities(directions(evidence.sketches[start:stop], decoded), nodes, counts)
+        case = evidence.letter_case[start:stop]
         for one in range(len(nodes)):
             for other in range(one):
-                apart = int(documents[start + one] != documents[start + other])
-                # Frequent lemmas have most of the pairs, and would drown out the others.
-                sums[apart] += cosines[one, other] / len(nodes)
-                weights[apart] += 1 / len(nodes)
-    return Scale(sums[0] / weights[0], sums[1] / weights[1])
+                together = documents[start + one] == documents[start + other]
+                kinds = (together, not together, together and case[one] * case[other] < 0)
+                for kind in range(len(kinds)):
+                    # Frequent lemmas have most of the pairs, and would drown out the others.
+                    sums[kind] += kinds[kind] * cosines[one, other] / len(nodes)
+                    weights[kind] += kinds[kind] / len(nodes)
+    means = sums / weights
+    return Scale(means[0], means[1], means[2])

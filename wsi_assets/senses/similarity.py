@@ -23,6 +23,8 @@ class Scale(NamedTuple):
     """Between uses of a lemma in one document, which nearly always share their sense."""
     any_sense: float
     """Between uses of a lemma in different documents."""
+    other_case: float
+    """Between a capitalised and a lower-case use of a lemma in one document."""
 
 
 @compiled

@@ -13,12 +13,12 @@ from wsi_assets.senses.ward import ward
 from wsi_assets.substitutes.sketches import Projection
 from wsi_assets_tests.senses.made_up import sample_of, tagged
 
-SCALE = Scale(same_sense=0.8, any_sense=0.6)
+SCALE = Scale(same_sense=0.8, any_sense=0.6, other_case=0.8)
 SKETCH = Projection(np.zeros(160, np.float32), np.eye(160, dtype=np.float32)).sketcher("cpu")
 
 
-def induce(sample, sources=None):
-    return Inducer("refined", 10, SCALE)(sample_of(*sample, sources))[0]
+def induce(sample, sources=None, scale=SCALE):
+    return Inducer("refined", 10, scale)(sample_of(*sample, sources))[0]
 
 
 def occurrences(sizes, seed=0, apart=1.0, cases=None, shift=100):
@@ -57,15 +57,20 @@ def test_capitals_tip_a_near_meaning_into_a_sense_of_its_own():
     assert len(induce(occurrences([60, 40], apart=0.3, shift=9, cases=[-1, 1])[0])) == 2
 
 
-def test_near_names_of_a_common_word_share_a_sense():
-    assert len(induce(occurrences([60, 20, 20], apart=0.3)[0])) == 3
-    sample, truth = occurrences([60, 20, 20], apart=0.3, cases=[-1, 1, 1])
+def test_rare_names_of_a_common_word_share_a_sense_and_frequent_ones_do_not():
+    assert len(induce(occurrences([88, 6, 6], apart=0.3)[0])) == 3
+    sample, truth = occurrences([88, 6, 6], apart=0.3, cases=[-1, 1, 1])
     assert tags_of(sample).sense.tolist() == (truth > 0).tolist()
+    assert len(induce(occurrences([50, 25, 25], apart=0.3, cases=[-1, 1, 1])[0])) == 3
 
 
-def test_capitalised_use_in_titles_is_no_sense_if_it_has_the_words_substitutes():
-    assert len(induce(occurrences([940, 60], apart=0.5, cases=[-1, 1])[0])) == 2
-    assert len(induce(occurrences([940, 60], apart=0.5, shift=9, cases=[-1, 1])[0])) == 1
+@pytest.mark.parametrize("sizes", [[60, 40], [940, 60]])
+def test_what_a_capital_alone_does_to_a_cased_model_makes_no_sense(sizes):
+    cased = SCALE._replace(other_case=0.65)
+    title, _ = occurrences(sizes, apart=0.4, shift=9, cases=[-1, 1])
+    assert len(induce(title)) == 2
+    assert len(induce(title, scale=cased)) == 1
+    assert len(induce(occurrences(sizes, apart=0.6, cases=[-1, 1])[0], scale=cased)) == 2
 
 
 def test_near_meaning_needs_several_documents_and_more_than_sentence_openings():
