@@ -89,7 +89,7 @@ class Annotated:
         with Index(self.root, self.scratch) as index:
             for bucket in range(tables.BUCKETS):
                 ranges = index.ranges(bucket)
-                _, sample = sample_bucket(index, bucket, ranges, _INPUTS["sample_size"])
+                sample = sample_bucket(index, ranges, _INPUTS["sample_size"])
                 rows = tables.to_matrix(sample["substitutes"])[:, :5].tolist()
                 bounds = tables.run_bounds(sample["place"].to_numpy())
                 for own in (rows[span] for span in map(slice, bounds, bounds[1:])):

@@ -64,7 +64,9 @@ class Ranges(NamedTuple):
     first_row: NDArray[np.int64]
     length: NDArray[np.int64]
     place: NDArray[np.int64]
-    """Of the lemma, in `Index.lemmas_in(bucket)`."""
+    """Of the lemma, in `lemmas`."""
+    lemmas: pa.Array
+    """The bucket's, sorted."""
 
     def rows(self) -> Iterator[tuple[int, NDArray[np.int64], NDArray[np.int64]]]:
         """Each shard, its rows, and each row's lemma."""
@@ -100,14 +102,14 @@ class Index:
     def _shards(self) -> list[tuple[str, str]]:
         return self.sql("SELECT corpus, substitutes FROM shards ORDER BY shard")
 
-    def lemmas_in(self, bucket: int) -> pa.Array:
-        query = f"SELECT DISTINCT lemma FROM ranges WHERE bucket = {bucket:d} ORDER BY lemma"
-        return self._database.cursor().sql(query).to_arrow_table()["lemma"].combine_chunks()
-
     def ranges(self, bucket: int) -> Ranges:
-        query = f"""
-            SELECT shard, first_row, count, dense_rank() OVER (ORDER BY lemma) - 1 AS place
-            FROM ranges WHERE bucket = {bucket:d} ORDER BY shard, first_row
-        """
-        found = self._database.cursor().execute(query).fetchnumpy()
-        return Ranges(*(np.asarray(column, np.int64) for column in found.values()))
+        # DuckDB keeps the order that the table was written in, which is by lemma.
+        query = f"SELECT lemma, shard, first_row, count FROM ranges WHERE bucket = {bucket:d}"
+        found = self._database.cursor().sql(query).to_arrow_table()
+        coded = found["lemma"].combine_chunks().dictionary_encode()
+        shard, first_row, *others = (
+            column.to_numpy().astype(np.int64) for column in (*found.columns[1:], coded.indices)
+        )
+        order = np.argsort(shard << 32 | first_row)
+        length, place = (column[order] for column in others)
+        return Ranges(shard[order], first_row[order], length, place, coded.dictionary)

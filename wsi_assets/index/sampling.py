@@ -36,24 +36,24 @@ def smallest_keys(
     places: NDArray[np.integer], keys: NDArray[np.uint64], size: int
 ) -> NDArray[np.int64]:
     """For each lemma in turn, the rows with its `size` smallest distinct keys, in key order."""
-    order = np.lexsort((keys, places))
+    # Two plain sorts are vectorised, and `np.lexsort` is not.
+    order = np.argsort(keys)
+    order = order[np.sort(places[order].astype(np.int64) << 32 | np.arange(len(keys))) & 0xFFFFFFFF]
     places, keys = places[order], keys[order]
     distinct = np.ones(len(order), bool)
     distinct[1:] = (keys[1:] != keys[:-1]) | (places[1:] != places[:-1])
-    order, places = order[distinct], places[distinct]
+    # The first of equal rows, so that the choice does not hang on how the CPU sorts.
+    order, places = np.minimum.reduceat(order, np.flatnonzero(distinct)), places[distinct]
     return order[np.arange(len(order)) - np.searchsorted(places, places) < size]
 
 
-def sample_bucket(
-    index: Index, bucket: int, ranges: Ranges, size: int
-) -> tuple[pa.Array, pa.Table]:
-    """The bucket's lemmas, and up to `size` occurrences of each that have substitutes.
+def sample_bucket(index: Index, ranges: Ranges, size: int) -> pa.Table:
+    """For each of a bucket's lemmas, up to `size` occurrences that have substitutes.
 
-    The rows are sorted by `place`, which is their lemma's place in the list. Those from one
+    The rows are sorted by `place`, which is their lemma's in `ranges.lemmas`. Those from one
     stretch of a document have the same `source`.
     """
-    lemmas = index.lemmas_in(bucket)
-    ceilings = np.full(len(lemmas), np.iinfo(np.uint64).max, np.uint64)
+    ceilings = np.full(len(ranges.lemmas), np.iinfo(np.uint64).max, np.uint64)
     none = np.empty(0, np.int64)
     held = [_keyed(index, 0, none, none)]
     for shard, rows, places in ranges.rows():
@@ -65,7 +65,7 @@ def sample_bucket(
             places = held[0]["place"].to_numpy()
             full = np.flatnonzero(np.bincount(places) == size)
             ceilings[full] = held[0]["key"].to_numpy()[np.searchsorted(places, full) + size - 1]
-    return lemmas, _trimmed(held, size)
+    return _trimmed(held, size)
 
 
 def _passages(index: Index, shard: int) -> _Passages:

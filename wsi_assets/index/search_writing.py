@@ -9,7 +9,7 @@ from numpy.lib.format import open_memmap
 from numpy.typing import NDArray
 
 from wsi_assets.index import search_index as layout
-from wsi_assets.index.database import Index
+from wsi_assets.index.database import Index, Ranges
 from wsi_assets.parallel import in_threads
 from wsi_assets.store import schemas, tables
 from wsi_assets.store.outputs import Output, Report
@@ -28,8 +28,8 @@ def write_search_index(
     )
 
     def write_bucket(bucket: int) -> int:
-        postings = _postings(index, tags, passages, bucket)
-        lemmas = index.lemmas_in(bucket)
+        ranges = index.ranges(bucket)
+        postings, lemmas = _postings(index, ranges, tags, passages), ranges.lemmas
         with tables.writer(folder / layout.postings_file(bucket), schemas.POSTINGS) as file:
             for start in range(0, len(postings), _ROWS_PER_GROUP):
                 group = postings[start : start + _ROWS_PER_GROUP]
@@ -54,10 +54,12 @@ def write_search_index(
     )
 
 
-def _postings(index: Index, tags: Sequence[Output], passages: list[int], bucket: int) -> pa.Table:
+def _postings(
+    index: Index, ranges: Ranges, tags: Sequence[Output], passages: list[int]
+) -> pa.Table:
     """`POSTINGS`, but with each lemma's place in the bucket's list where its name would be."""
     parts = [schemas.POSTINGS.set(0, pa.field("place", pa.uint32())).empty_table()]
-    for shard, rows, places in index.ranges(bucket).rows():
+    for shard, rows, places in ranges.rows():
         found = tables.read_rows(
             index.occurrences_file(shard), rows, ["passage", "start", "length"]
         )

@@ -45,7 +45,7 @@ class Induction:
     def _write(self, bucket: int, name: str, folder: Path) -> Report:
         fewest, size = self.induce.min_occurrences, self.inputs["sample_size"]
         ranges = self.index.ranges(bucket)
-        sample = Sample(*sample_bucket(self.index, bucket, ranges, size), size)
+        sample = Sample(ranges.lemmas, sample_bucket(self.index, ranges, size), size)
         issued, earlier, recovered = self._earlier(bucket)
         kept = sample.unchanged(issued, self.inputs["refresh_share"], fewest) & (len(earlier) > 0)
 
@@ -105,7 +105,7 @@ def _stamps_by_shard(ranges: Ranges, sample: Sample, senses: pa.Table) -> dict[i
     """A digest of the stamps of each shard's lemmas."""
     stamps = np.zeros(len(sample.lemmas), np.uint64)
     stamps[sample.places_of(senses)] = senses["stamp"].to_numpy()
-    shard, first_row, _, place = ranges
+    shard, first_row, _, place, _ = ranges
     marks = sample_keys(stamps[place] << np.uint64(32), first_row) * (stamps[place] > 0)
     bounds = tables.run_bounds(shard)[:-1]
     return dict(zip(shard[bounds].tolist(), np.add.reduceat(marks, bounds).tolist(), strict=True))

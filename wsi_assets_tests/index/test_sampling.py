@@ -5,12 +5,14 @@ from wsi_assets.store.tables import bucket_of
 from wsi_assets.substitutes import batching, occurrences
 
 
-def test_sample_is_each_lemmas_smallest_distinct_keys():
+def test_sample_is_the_first_row_of_each_lemmas_smallest_distinct_keys():
     generator = np.random.default_rng(1)
     places, keys = generator.integers(0, 30, 900), generator.integers(0, 40, 900, np.uint64)
     rows = sampling.smallest_keys(places, keys, 18)
-    assert list(zip(places[rows], keys[rows], strict=True)) == [
-        (place, key) for place in range(30) for key in sorted(set(keys[places == place]))[:18]
+    assert rows.tolist() == [
+        np.flatnonzero((places == place) & (keys == key))[0]
+        for place in range(30)
+        for key in sorted(set(keys[places == place]))[:18]
     ]
 
 
@@ -21,11 +23,11 @@ def test_long_document_counts_as_several_sources():
 
 def test_trimming_as_shards_are_read_gives_the_same_sample(finished, monkeypatch):
     index = finished.result("bass").index
-    bucket = (index, bucket_of("bass"), index.ranges(bucket_of("bass")))
-    lemmas, whole = sampling.sample_bucket(*bucket, 10)
-    assert whole["place"].to_pylist().count(lemmas.index("bass").as_py()) == 10
+    ranges = index.ranges(bucket_of("bass"))
+    whole = sampling.sample_bucket(index, ranges, 10)
+    assert whole["place"].to_pylist().count(ranges.lemmas.index("bass").as_py()) == 10
     monkeypatch.setattr(sampling, "_ROWS_BETWEEN_TRIMS", -1)
-    assert sampling.sample_bucket(*bucket, 10)[1] == whole
+    assert sampling.sample_bucket(index, ranges, 10) == whole
 
 
 def test_shard_written_in_many_runs_gives_the_same_tags(changeable, monkeypatch):

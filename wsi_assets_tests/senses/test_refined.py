@@ -8,8 +8,10 @@ from scipy.spatial.distance import pdist, squareform
 
 from wsi_assets.senses.evidence import Evidence
 from wsi_assets.senses.methods import Inducer
+from wsi_assets.senses.scale import measure_scale
 from wsi_assets.senses.similarity import Scale
 from wsi_assets.senses.ward import ward
+from wsi_assets.store.tables import read_table
 from wsi_assets.substitutes.sketches import Projection
 from wsi_assets_tests.senses.made_up import sample_of, tagged
 
@@ -71,6 +73,12 @@ def test_what_a_capital_alone_does_to_a_cased_model_makes_no_sense(sizes):
     assert len(induce(title)) == 2
     assert len(induce(title, scale=cased)) == 1
     assert len(induce(occurrences(sizes, apart=0.6, cases=[-1, 1])[0], scale=cased)) == 2
+
+
+def test_calibration_finds_what_a_capital_does_to_a_cased_model(finished):
+    (folder,) = finished.home.glob("data/bass/calibration/*")
+    scale = measure_scale(read_table(folder / "occurrences.parquet"))
+    assert scale.any_sense < scale.other_case < 0.9 * scale.same_sense
 
 
 def test_near_meaning_needs_several_documents_and_more_than_sentence_openings():
