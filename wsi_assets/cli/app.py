@@ -1,5 +1,7 @@
 """The entry point: the list of commands, and how errors reach the user."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -64,6 +66,10 @@ def _run() -> None:
 
 def main() -> None:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    # torch, transformers and Dagster make millions of lasting objects. Searching those for garbage,
+    # as they load and again on the way out, would take a quarter of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         _run()
     except (WsiError, OSError) as error:
