@@ -3,7 +3,9 @@
 import atexit
 import gc
 import os
+import signal
 import sys
+import threading
 
 import typer
 
@@ -64,12 +66,23 @@ def _run() -> None:
         raise
 
 
+def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception that is raised in a finaliser, which would undo a Ctrl-C."""
+    if lost.exc_type.__name__ in ("KeyboardInterrupt", "DagsterExecutionInterruptedError"):
+        again = threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT])
+        again.daemon = True
+        again.start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     # torch, transformers and Dagster make millions of lasting objects. Searching those for garbage,
     # as they load and again on the way out, would take a quarter of a short run.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    sys.unraisablehook = _interrupt_again
     try:
         _run()
     except (WsiError, OSError) as error:

@@ -35,8 +35,9 @@ def print_senses(described: list[dict[str, Any]], examples: int | None = None) -
     for sense in described:
         words = ", ".join(sense["representatives"][:8])
         typer.echo(f"{bold(_named(sense))} ({sense['count']:,})  {words}")
-        for example in sense["examples"][:examples]:
-            typer.echo(f"    {plain(example)}")
+        shown = zip(sense["examples"][:examples], sense["highlights"], strict=False)
+        for text, (start, end) in shown:
+            typer.echo(f"    {plain(text[:start])}{bold(text[start:end])}{plain(text[end:])}")
 
 
 def search(

@@ -9,7 +9,6 @@ import numpy as np
 from wsi_assets.query.result import Result
 from wsi_assets.query.search import surroundings
 from wsi_assets.query.terms import Term
-from wsi_assets.senses.edits import interleaved
 from wsi_assets.senses.inventory import CANDIDATES, EXAMPLES
 
 _REACH = 90
@@ -49,7 +48,7 @@ def examples_of(result: Result, term: Term, senses: Sequence[int]) -> dict[int, 
 
 def _candidates(result: Result, term: Term, senses: Sequence[int]) -> dict[int, list[int]]:
     """Rows of `term.occurrences`. Where too few were stored or are left, the first fill in."""
-    typical = interleaved(result.inventory.typical(term.lemma), term.merged)
+    typical = result.inventory.typical(term.lemma, term.merged)
     marks = result.search_index.marks_of(term.occurrences)
     own = term.occurrences["sense"].to_numpy()
     # A table of the low bits rules out nearly all rows, in a fraction of a hash table's time.

@@ -8,7 +8,6 @@ from wsi_assets.errors import QueryError
 from wsi_assets.query.examples import examples_of
 from wsi_assets.query.result import Result
 from wsi_assets.query.terms import UNTAGGED, Term, parse_term
-from wsi_assets.senses.edits import interleaved
 
 REPRESENTATIVES = 10
 
@@ -23,7 +22,7 @@ def describe_senses(result: Result, word: str) -> list[dict[str, Any]]:
 
 def senses_of(result: Result, term: Term, most: int | None = REPRESENTATIVES) -> Described:
     """Each with its `most` best representatives. No text is read."""
-    ids = interleaved(result.inventory.representatives(term.lemma), term.merged)
+    ids = result.inventory.representatives(term.lemma, term.merged)
     if not ids:
         raise QueryError(
             f'"{term.lemma}" has no senses: the model cuts it into pieces, and the method'

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
-from itertools import chain, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -98,9 +97,8 @@ def applied(root: Path) -> list[dict[str, Any]]:
 
     inventory, rows = Inventory([root / key for key in snapshot.outputs["sense_buckets"]]), []
     for lemma, effect in effects(edits, inventory).items():
-        stored = inventory.representatives(lemma)
-        words = interleaved(stored, effect.merged)
-        for sense in stored:
+        words = inventory.representatives(lemma, effect.merged)
+        for sense in inventory.representatives(lemma):
             shown = effect.merged.get(sense, sense)
             row = {
                 "lemma": lemma,
@@ -110,17 +108,6 @@ def applied(root: Path) -> list[dict[str, Any]]:
             }
             rows.append(row | {"representatives": words.get(sense)})
     return rows
-
-
-def interleaved(stored: dict[int, list[int]], merged: dict[int, int]) -> dict[int, list[int]]:
-    """The stored list of each sense that shows. The senses of a merge take turns to give theirs."""
-    lists = {sense: [words] for sense, words in stored.items() if sense not in merged}
-    for sense, shown in merged.items():
-        lists[shown].append(stored[sense])
-    return {
-        sense: list(dict.fromkeys(filter(None, chain(*zip_longest(*own)))))
-        for sense, own in lists.items()
-    }
 
 
 def effects(edits: Sequence[Edit], inventory: Inventory) -> dict[str, Effect]:

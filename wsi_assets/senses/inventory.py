@@ -19,6 +19,8 @@ EXAMPLES = 3
 CANDIDATES = 8
 """How many are stored as `typical`: more, since only their text can tell which read well."""
 
+Lists = dict[int, list[int]]
+
 
 class Inventory:
     def __init__(self, buckets: Sequence[Path]) -> None:
@@ -28,19 +30,27 @@ class Inventory:
     def tables(self) -> Iterable[pa.Table]:
         return (tables.read_table(folder / SENSES) for folder in self._buckets)
 
-    def representatives(self, lemma: str) -> dict[int, list[int]]:
-        """By sense id."""
-        return self._by_sense(SENSES, lemma, "representatives")
+    def representatives(self, lemma: str, merged: dict[int, int] | None = None) -> Lists:
+        """By sense id. `merged` gives the sense that each merged one shows as."""
+        return self._lists(lemma, "representatives", merged or {})
 
-    def typical(self, lemma: str) -> dict[int, list[int]]:
-        """By sense id, the marks of some typical and varied occurrences, best first."""
-        return self._by_sense(SENSES, lemma, "typical")
+    def typical(self, lemma: str, merged: dict[int, int]) -> Lists:
+        """Likewise, the marks of some typical and varied occurrences, best first."""
+        return self._lists(lemma, "typical", merged)
 
     def successors(self, lemma: str) -> dict[int, int | None]:
         """By retired id."""
-        return self._by_sense(RETIRED, lemma, "successor")
+        return dict(self._rows(RETIRED, lemma, ["sense", "successor"]))
 
-    def _by_sense(self, name: str, lemma: str, column: str) -> dict[int, Any]:
+    def _lists(self, lemma: str, column: str, merged: dict[int, int]) -> Lists:
+        """The senses of a merge take turns to give theirs, in proportion to their sizes."""
+        turns: dict[int, list[tuple[float, int]]] = {}
+        for sense, size, own in self._rows(SENSES, lemma, ["sense", "sampled", column]):
+            due = [((rank + 0.5) / size, each) for rank, each in enumerate(own)]
+            turns.setdefault(merged.get(sense, sense), []).extend(due)
+        return {n: list(dict.fromkeys(each for _, each in sorted(due))) for n, due in turns.items()}
+
+    def _rows(self, name: str, lemma: str, columns: list[str]) -> Iterable[Any]:
         file = self._lookup(self._buckets[tables.bucket_of(lemma)] / name)
-        found = file.matching(lemma, ["sense", column])
-        return dict(zip(found["sense"].to_pylist(), found[column].to_pylist(), strict=True))
+        found = file.matching(lemma, columns)
+        return zip(*(found[column].to_pylist() for column in columns), strict=True)

@@ -19,8 +19,11 @@ _CONTENT_WORDS = """
 """
 _FUNCTION_WORDS = "having ll ve re"
 
+_MOSTLY = math.log(3.5)
 _RARE = math.log(8)
 _VERY_RARE = math.log(50)
+_SELDOM = -18.0
+"""Counts of rarer words are too small to compare."""
 _UNSEEN = -25.0
 
 
@@ -53,7 +56,18 @@ def _base(language: str) -> Lexicon:
     if language == "en":
         function_words = function_words.difference(_CONTENT_WORDS.split())
         function_words = function_words.union(_FUNCTION_WORDS.split())
-    return Lexicon(_lemmas(language), function_words)
+    frequency = defaultdict(lambda: _UNSEEN, table(language, "lexeme_prob"))
+    lemmas = _lemmas(language, frequency)
+    forms = [form for form, lemma in lemmas.items() if function_words.isdisjoint([form, lemma])]
+    names = {form: form for form in forms if _is_name(form, lemmas[form], frequency)}
+    return Lexicon(lemmas, function_words, capitalised=names)
+
+
+def _is_name(form: str, lemma: str, frequency: dict[str, float]) -> bool:
+    """Whether a form, when capitalised, only looks inflected: United and Mars, but not Romans."""
+    written, stem = frequency[form.capitalize()], frequency[lemma.capitalize()]
+    mostly_capitalised = written - max(frequency[form], _SELDOM) > _MOSTLY
+    return mostly_capitalised and (frequency[lemma] > stem or written - stem > _RARE)
 
 
 def lookup_table(language: str) -> dict[str, str]:
@@ -66,10 +80,9 @@ def lookup_table(language: str) -> dict[str, str]:
     return lookup
 
 
-def _lemmas(language: str) -> dict[str, str]:
+def _lemmas(language: str, frequency: dict[str, float]) -> dict[str, str]:
     """The lookup table, mended where word frequencies show that an entry would mislead."""
     lookup = lookup_table(language)
-    frequency = defaultdict(lambda: _UNSEEN, table(language, "lexeme_prob"))
     rules = [rule for rules in table(language, "lemma_rules").values() for rule in rules]
     dictionary = {word for words in table(language, "lemma_index").values() for word in words}
     best_inflection: dict[str, float] = {}

@@ -25,7 +25,7 @@ class Lexicon:
     excluded: frozenset[str] = frozenset()
     """The user's `stop_words`, which also rule out inflections and acronyms."""
     capitalised: dict[str, str] = field(default_factory=dict)
-    """Lemmas for words written with a capital, where that changes them: German's nouns."""
+    """Lemmas for words written with a capital, where that changes them: Mars, German nouns."""
 
     def lemma(self, word: str) -> str | None:
         """The word's lemma, or `None` if it is not a content word."""

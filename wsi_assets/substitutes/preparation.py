@@ -89,7 +89,7 @@ class Preparation:
 
     def _inputs(self, source: ModelSource) -> dict[str, Any]:
         words = self._settings.only("language", "keep_words", "stop_words")
-        return {"version": 1, "revision": source.revision, **words}
+        return {"version": 2, "revision": source.revision, **words}
 
     def _write(self, source: ModelSource, folder: Path) -> Report:
         from wsi_assets.substitutes.languages import build_lexicon

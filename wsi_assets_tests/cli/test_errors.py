@@ -83,3 +83,20 @@ def test_installed_command_shows_a_message_and_no_traceback(tmp_path):
     ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert ended.returncode == 1
     assert ended.stderr == 'error: Corpus "demo" has no finished run yet. Run: wsi run demo\n'
+
+
+def test_interrupt_that_lands_in_a_finaliser_still_stops_the_command():
+    program = """if True:
+        import signal, time, weakref
+        from wsi_assets.cli import app
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+        @app.app.command()
+        def wait():
+            weakref.finalize(set(), signal.raise_signal, signal.SIGINT)
+            time.sleep(20)
+
+        app.main()
+    """
+    assert subprocess.run([sys.executable, "-c", program, "wait"], check=False).returncode == 130

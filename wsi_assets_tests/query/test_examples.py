@@ -82,8 +82,8 @@ def test_examples_whose_text_has_gone_are_replaced(prose, tmp_path):
     rows = [row for row in wsi.exported("prose", "documents") if row["text"] != gone]
     wsi.set("prose", refresh_share=0.5, source=[str(wsi.write(rows))])
     wsi("run", "prose", "--until", "tagged_corpus")
-    assert wsi.result("prose").inventory.typical("harbour") == (
-        prose.result("prose").inventory.typical("harbour")
+    assert wsi.result("prose").inventory.typical("harbour", {}) == (
+        prose.result("prose").inventory.typical("harbour", {})
     )
     assert shown - examples(wsi, "harbour") == {gone}
 

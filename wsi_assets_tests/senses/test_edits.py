@@ -1,9 +1,12 @@
 import random
 
 import numpy as np
+import pyarrow as pa
 from scipy.sparse.csgraph import connected_components
 
 from wsi_assets.senses.edits import Edit, effect_of
+from wsi_assets.senses.inventory import SENSES, Inventory
+from wsi_assets.store.tables import BUCKETS, write_table
 
 
 def played(*edits, live, successors=None):
@@ -46,3 +49,12 @@ def test_edits_of_senses_that_went_or_became_one_no_longer_apply():
     effect = played([0, 1], (2, "ale"), live={0}, successors={1: 0, 2: None})
     assert effect.problems == {1: "these are all bass@0 now", 2: "the corpus no longer has bass@2"}
     assert list(played((0, "fish"), live=set()).problems) == [1]
+
+
+def test_parts_of_a_merged_sense_give_representatives_by_their_sizes(tmp_path):
+    senses = {"lemma": ["bass"] * 2, "sense": [0, 1], "sampled": [10, 40]}
+    lists = [[1, 2], [11, 12, 13, 14, 15]]
+    write_table(tmp_path / SENSES, pa.table(senses | {"representatives": lists}))
+    inventory = Inventory([tmp_path] * BUCKETS)
+    assert inventory.representatives("bass") == dict(enumerate(lists))
+    assert inventory.representatives("bass", {1: 0}) == {0: [11, 12, 1, 13, 14, 15, 2]}

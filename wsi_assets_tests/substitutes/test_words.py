@@ -45,6 +45,7 @@ def test_offsets_give_back_each_word(texts):
     [
         *{"caught": "catch", "Mice": "mouse", "taxes": "tax", "making": "make"}.items(),
         *{"WHO": "who", "AIDS": "aids", "aids": "aid", "cafe\u0301": "café"}.items(),
+        *{"Mars": "mars", "mars": "mar", "United": "united", "Romans": "roman"}.items(),
         *((word, word) for word in ["saw", "rose", "ground", "building", "number", "data"]),
         *((word, word) for word in ["well", "back", "call", "mine", "may", "p53"]),
         *((word, None) for word in ["The", "who", "does", "won't", "x", "1984", "21st"]),
