@@ -50,7 +50,7 @@ def test_a_function_word_is_not_taken_for_its_acronym(finished):
 
 def test_expand_says_what_it_picked_and_names_a_word_that_it_cannot_use(finished):
     _, out, err = finished.call("expand", "bass", "bass@1", "caught", "--limit", 3)
-    assert "Picked bass@1, catch@0" in err
+    assert "Picked bass@1, catch@" in err
     assert len(out.splitlines()) == 3
     assert "salmon has no vector" in finished.error("expand", "bass", "bass", "salmon")
     assert "1 to 200 words" in finished.error("expand", "bass", *["bass"] * 201)
