@@ -9,16 +9,10 @@ from wsi_assets.store.outputs import Output
 from wsi_assets.store.snapshots import Snapshot
 from wsi_assets.store.stages import Build, Stage
 
-_OTHER_INPUTS = {
-    pipeline.SUBSTITUTES.name: "the model's files have changed, or ",
-    pipeline.INVERTED_INDEX.name: "the home has moved, or ",
-    pipeline.SENSE_EMBEDDINGS.name: "the merged senses have changed, or ",
-}
-
 
 def why_stale(build: Build, first: Stage, published: Snapshot) -> str:
     """`first` is the first stage that is not current."""
-    otherwise = f"{_OTHER_INPUTS.get(first.name, '')}another release made it"
+    otherwise = ", or ".join(filter(None, [first.also_stale_if, "another release made it"]))
     return "; ".join(_causes(build, first, published)) or otherwise
 
 

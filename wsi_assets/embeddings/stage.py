@@ -84,4 +84,5 @@ SENSE_EMBEDDINGS = Stage(
     inputs=_inputs,
     write=_write,
     checks={"vectors_are_finite": "No vector holds NaN or infinity."},
+    also_stale_if="the merged senses have changed",
 )

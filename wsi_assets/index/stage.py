@@ -50,4 +50,5 @@ INVERTED_INDEX = Stage(
     inputs=_inputs,
     write=_write,
     checks={"every_occurrence_is_indexed": "The index's counts add up to the shards'."},
+    also_stale_if="the home has moved",
 )

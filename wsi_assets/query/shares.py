@@ -26,7 +26,9 @@ _ROWS_AT_ONCE = 1_000_000
 
 def shares(result: Result, word: str, by: str) -> dict[str, Any]:
     """The count and share of each sense in each group. `left_out` counts the uses in no group."""
-    groups, term = Groups.by(result, by), lemma_term(result, parse_term(result, word).lemma)
+    groups, term = Groups.by(result, by), parse_term(result, word)
+    if term.sense is not None:
+        term = lemma_term(result, term.lemma)
     senses = senses_of(result, term)
     described = {"by": by, "word": term.lemma, "senses": with_examples(result, term, senses)}
     return described | _shares(result, groups, term, senses)

@@ -83,7 +83,7 @@ def _edited(result: Result, lemma: str, sense: int | None, found: pa.Table) -> T
 
 def _standing_for(result: Result, lemma: str, sense: int) -> int:
     """The sense itself, or the successor of one that has been retired."""
-    if sense in (live := result.inventory.representatives(lemma)):
+    if sense in (live := result.inventory.senses(lemma)):
         return sense
     successors = result.inventory.successors(lemma)
     if (successor := successors.get(sense)) is not None:

@@ -98,7 +98,7 @@ def applied(root: Path) -> list[dict[str, Any]]:
     inventory, rows = Inventory([root / key for key in snapshot.outputs["sense_buckets"]]), []
     for lemma, effect in effects(edits, inventory).items():
         words = inventory.representatives(lemma, effect.merged)
-        for sense in inventory.representatives(lemma):
+        for sense in inventory.senses(lemma):
             shown = effect.merged.get(sense, sense)
             row = {
                 "lemma": lemma,
@@ -115,7 +115,7 @@ def effects(edits: Sequence[Edit], inventory: Inventory) -> dict[str, Effect]:
     for edit in edits:
         by_lemma.setdefault(edit.lemma, []).append(edit)
     return {
-        lemma: effect_of(own, inventory.successors(lemma), set(inventory.representatives(lemma)))
+        lemma: effect_of(own, inventory.successors(lemma), set(inventory.senses(lemma)))
         for lemma, own in by_lemma.items()
     }
 

@@ -30,6 +30,10 @@ class Inventory:
     def tables(self) -> Iterable[pa.Table]:
         return (tables.read_table(folder / SENSES) for folder in self._buckets)
 
+    def senses(self, lemma: str) -> list[int]:
+        """The ids that are not retired."""
+        return [sense for (sense,) in self._rows(SENSES, lemma, ["sense"])]
+
     def representatives(self, lemma: str, merged: dict[int, int] | None = None) -> Lists:
         """By sense id. `merged` gives the sense that each merged one shows as."""
         return self._lists(lemma, "representatives", merged or {})
@@ -44,6 +48,8 @@ class Inventory:
 
     def _lists(self, lemma: str, column: str, merged: dict[int, int]) -> Lists:
         """The senses of a merge take turns to give theirs, in proportion to their sizes."""
+        if not merged:
+            return dict(self._rows(SENSES, lemma, ["sense", column]))
         turns: dict[int, list[tuple[float, int]]] = {}
         for sense, size, own in self._rows(SENSES, lemma, ["sense", "sampled", column]):
             due = [((rank + 0.5) / size, each) for rank, each in enumerate(own)]

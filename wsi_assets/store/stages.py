@@ -40,6 +40,8 @@ class Stage:
     """
     queue: Literal["cpu", "gpu"] = "cpu"
     """Which of a cluster's workers the stage needs."""
+    also_stale_if: str | None = None
+    """The change, other than to settings or upstream outputs, that alters its `inputs`."""
 
 
 def shard_key(name: str, shard: int) -> str:

@@ -99,4 +99,5 @@ SUBSTITUTES = Stage(
     prepare=_prepare,
     processes=_processes,
     queue="gpu",
+    also_stale_if="the model's files have changed",
 )

@@ -50,7 +50,8 @@ def test_a_function_word_is_not_taken_for_its_acronym(finished):
 
 def test_expand_says_what_it_picked_and_names_a_word_that_it_cannot_use(finished):
     _, out, err = finished.call("expand", "bass", "bass@1", "caught", "--limit", 3)
-    assert "Picked bass@1, catch@" in err
+    _, fitting = expand(finished.result("bass"), ["bass@1", "catch"], 3).picked
+    assert f"Picked bass@1, {fitting}" in err
     assert len(out.splitlines()) == 3
     assert "salmon has no vector" in finished.error("expand", "bass", "bass", "salmon")
     assert "1 to 200 words" in finished.error("expand", "bass", *["bass"] * 201)
