@@ -20,7 +20,7 @@ from wsi_assets.substitutes.vocabulary import Vocabulary
 
 ROWS_PER_SHARD = 4_000_000
 """As in a 400th of Wikipedia."""
-SCALE = Scale(same_sense=0.75, any_sense=0.55, other_case=0.7)
+SCALE = Scale(same_sense=0.75, any_sense=0.55, other_case=0.7, other_form=0.7)
 
 _LEMMAS, _SUBSTITUTES, _ROWS_PER_PASSAGE = 1_000_000, 20_000, 40
 _PASSAGES_PER_DOCUMENT = 25

@@ -81,7 +81,7 @@ def _passages(index: Index, shard: int) -> _Passages:
 def _keyed(
     index: Index, shard: int, rows: NDArray[np.int64], places: NDArray[np.int64]
 ) -> pa.Table:
-    table = tables.read_rows(index.occurrences_file(shard), rows, without=["lemma", "length"])
+    table = tables.read_rows(index.occurrences_file(shard), rows, without=["lemma"])
     hashes, stretch = _passages(index, shard)
     own = table["passage"].to_numpy()
     spot = hashes[own], table["start"].to_numpy()

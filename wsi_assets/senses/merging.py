@@ -74,7 +74,7 @@ def merge(
                 if slack[one, other] > slack[kept, gone]:
                     kept, gone = one, other
         if slack[kept, gone] < 0:
-            if founders[weakest] >= max(2, SMALLEST_SHARE * len(groups)):
+            if founders[weakest] >= SMALLEST_SHARE * len(groups):
                 break
             kept = gone = weakest
             for other in range(count):

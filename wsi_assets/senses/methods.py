@@ -52,9 +52,9 @@ class Inducer:
     def __call__(self, samples: pa.Table) -> tuple[pa.Table, Ints]:
         """The senses of some lemmas, and each occurrence's row among them (-1 if none fits it).
 
-        `samples` has the evidence, sorted by its lemma's `place`. Occurrences from one stretch of
-        a document have the same `source`. The senses come as in `Senses.table`, commonest first,
-        with how many of the samples each one gets as `sampled`.
+        `samples` has the evidence and each word's `length`, sorted by its lemma's `place`.
+        Occurrences from one stretch of a document have the same `source`. The senses come as in
+        `Senses.table`, commonest first, with how many of the samples each one gets as `sampled`.
         """
         evidence, places = Evidence.of(samples), samples["place"].to_numpy()
         rows = run_bounds(places)
@@ -62,7 +62,8 @@ class Inducer:
         shared = (evidence, rows, self.min_occurrences, empty_slots(evidence.substitutes))
         if self.scale:
             sources = _numbered_in_each_lemma(samples["source"], lemmas, rows)
-            senses = refined.induce(*shared, sources, self.scale, DECODED)
+            lengths = samples["length"].to_numpy().copy()
+            senses = refined.induce(*shared, sources, lengths, self.scale, DECODED)
         else:
             senses = paper.induce(*shared)
 

@@ -1,6 +1,7 @@
 """The default method: groups of occurrences that are alike in hidden state and substitutes."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wsi_assets.compiled import compiled
 from wsi_assets.senses import profiles
@@ -12,6 +13,7 @@ from wsi_assets.senses.similarity import (
     Scale,
     case_agreement,
     directions,
+    disregard_inflection,
     rank_weights,
     similarities,
 )
@@ -29,6 +31,7 @@ def induce(
     fewest: int,
     slots: Slots,
     sources: Ints,
+    lengths: NDArray[np.uint8],
     scale: Scale,
     decoded: Floats,
 ) -> Senses:
@@ -48,9 +51,9 @@ def induce(
         points = directions(samples.sketches[start:stop], decoded)
         case, groups = samples.letter_case[start:stop], np.zeros(stop - start, np.int32)
         if stop - start >= fewest:
-            groups = group(
-                similarities(points, nodes, counts), nodes, case, sources[start:stop], scale
-            )
+            cosines = similarities(points, nodes, counts)
+            disregard_inflection(cosines, lengths[start:stop], scale)
+            groups = group(cosines, nodes, case, sources[start:stop], scale)
         bags = profiles.bags_of(nodes, groups)
         for own in range(len(bags)):
             # A lone sense is never chosen among others, so it needs only enough to be shown.

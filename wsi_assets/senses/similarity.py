@@ -25,6 +25,8 @@ class Scale(NamedTuple):
     """Between uses of a lemma in different documents."""
     other_case: float
     """Between a capitalised and a lower-case use of a lemma in one document."""
+    other_form: float
+    """Between two forms of a lemma in one document, such as a singular and a plural."""
 
 
 @compiled
@@ -100,3 +102,16 @@ def similarities(points: Floats, nodes: NDArray[np.int32], counts: NDArray[np.in
                     cosines[row, holders[held]] += ranks[rank] * weights[held]
         cosines[row, row] = 1
     return cosines
+
+
+@compiled
+def disregard_inflection(cosines: Floats, lengths: NDArray[np.uint8], scale: Scale) -> None:
+    """Give back, in place, what two occurrences lose by being different forms of their lemma.
+
+    A word's length stands for its form, which is not stored.
+    """
+    gain = np.float32(scale.same_sense / scale.other_form)
+    for row in range(len(lengths)):
+        alike, own = cosines[row], lengths[row]
+        for i in range(len(lengths)):
+            alike[i] = alike[i] if lengths[i] == own else min(np.float32(1), alike[i] * gain)

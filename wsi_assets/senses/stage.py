@@ -22,7 +22,7 @@ def _inputs(build: Build, _: int) -> dict[str, Any]:
     settings = build.settings.only("method", "sample_size", "min_occurrences")
     wanted = {
         "index": build.require(INVERTED_INDEX).version,
-        "recipe": fingerprint([{"version": 6}, annotation(build, 0), settings]),
+        "recipe": fingerprint([{"version": 7}, annotation(build, 0), settings]),
         **build.settings.only("sample_size", "refresh_share"),
     }
     head = ledger.read_head(build.root)

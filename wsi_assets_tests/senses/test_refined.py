@@ -1,6 +1,7 @@
 """The refined method on made-up occurrences whose senses are known."""
 
 import numpy as np
+import pyarrow.compute as pc
 import pytest
 import torch
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -15,12 +16,12 @@ from wsi_assets.store.tables import read_table
 from wsi_assets.substitutes.sketches import Projection
 from wsi_assets_tests.senses.made_up import sample_of, tagged
 
-SCALE = Scale(same_sense=0.8, any_sense=0.6, other_case=0.8)
+SCALE = Scale(same_sense=0.8, any_sense=0.6, other_case=0.8, other_form=0.7)
 SKETCH = Projection(np.zeros(160, np.float32), np.eye(160, dtype=np.float32)).sketcher("cpu")
 
 
-def induce(sample, sources=None, scale=SCALE):
-    return Inducer("refined", 10, scale)(sample_of(*sample, sources))[0]
+def induce(sample, sources=None, scale=SCALE, lengths=4):
+    return Inducer("refined", 10, scale)(sample_of(*sample, sources, lengths))[0]
 
 
 def occurrences(sizes, seed=0, apart=1.0, cases=None, shift=100):
@@ -75,10 +76,30 @@ def test_what_a_capital_alone_does_to_a_cased_model_makes_no_sense(sizes):
     assert len(induce(occurrences(sizes, apart=0.6, cases=[-1, 1])[0], scale=cased)) == 2
 
 
-def test_calibration_finds_what_a_capital_does_to_a_cased_model(finished):
+@pytest.mark.parametrize(("sizes", "apart"), [([60, 40], 0.5), ([600, 400], 0.8)])
+def test_what_an_ending_alone_does_makes_no_sense(sizes, apart):
+    near, plural = occurrences(sizes, apart=apart, shift=9)
+    assert len(induce(near)) == 2
+    assert len(induce(near, lengths=4 + plural)) == 1
+    assert len(induce(occurrences(sizes)[0], lengths=4 + plural)) == 2
+
+
+def test_a_single_use_is_a_sense_only_if_far_from_the_rest_of_a_small_sample():
+    assert len(induce(occurrences([99, 1], apart=3)[0])) == 2
+    assert len(induce(occurrences([99, 1], apart=0.6, shift=9)[0])) == 1
+    assert len(induce(occurrences([999, 1], apart=3)[0])) == 1
+
+
+def test_calibration_finds_what_a_capital_and_an_ending_do_to_a_cased_model(finished):
     (folder,) = finished.home.glob("data/bass/calibration/*")
-    scale = measure_scale(read_table(folder / "occurrences.parquet"))
+    calibration = read_table(folder / "occurrences.parquet")
+    scale = measure_scale(calibration)
     assert scale.any_sense < scale.other_case < 0.9 * scale.same_sense
+    assert scale.any_sense < scale.other_form < 0.95 * scale.same_sense
+
+    uninflected = pc.equal(calibration["length"], pc.utf8_length(calibration["lemma"]))
+    scale = measure_scale(calibration.filter(uninflected))
+    assert scale.other_form == scale.same_sense
 
 
 def test_near_meaning_needs_several_documents_and_more_than_sentence_openings():
