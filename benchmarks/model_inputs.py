@@ -56,8 +56,8 @@ def real(name, source, words):
     return Inputs(name, model.eval(), tokenizer, build_lexicon("en"), texts)
 
 
-def made_up(words):
-    """BERT-large with seeded random weights, and Zipfian text in paragraphs like Wikipedia's."""
+def made_up_text(words):
+    """A tokenizer, a lexicon, and Zipfian text in paragraphs like Wikipedia's."""
     generator = np.random.default_rng(0)
     letters = np.array(list("abcdefghijklmnopqrstuvwxyz"))
 
@@ -78,8 +78,13 @@ def made_up(words):
     drawn = generator.choice(known, words, p=weights / weights.sum())
     ends = np.cumsum(generator.gamma(2, 40, words).astype(int).clip(3, 380))
     texts = [" ".join(part) + "." for part in np.split(drawn, ends[ends < words])]
+    return tokenizer, Lexicon({}, frozenset(functional)), texts
 
+
+def made_up(words):
+    """BERT-large with seeded random weights, on made-up text."""
+    tokenizer, lexicon, texts = made_up_text(words)
     torch.manual_seed(0)
-    model = transformers.BertForMaskedLM(transformers.BertConfig(vocab_size=len(tokens), **_LARGE))
-    name = "BERT-large with random weights"
-    return Inputs(name, model.eval(), tokenizer, Lexicon({}, frozenset(functional)), texts)
+    config = transformers.BertConfig(vocab_size=len(tokenizer), **_LARGE)
+    model = transformers.BertForMaskedLM(config).eval()
+    return Inputs("BERT-large with random weights", model, tokenizer, lexicon, texts)
