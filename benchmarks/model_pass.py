@@ -139,7 +139,7 @@ def host_only(inputs, vocabulary, pieces):
     annotator._ranker = lambda _, batch, own, count: ids[: len(own), :count]
     read = annotator._read
     annotator._read = lambda *given: [
-        replace(r, sketches=sketches[: len(r.best)]) for r in read(*given)
+        replace(r, sketches=sketches[: len(r.best())].numpy) for r in read(*given)
     ]
     line(
         "tokenising and writing",

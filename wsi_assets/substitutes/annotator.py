@@ -14,7 +14,7 @@ from wsi_assets.errors import ModelError
 from wsi_assets.store.tables import from_matrix
 from wsi_assets.substitutes.batching import Batch, Ints, Windows
 from wsi_assets.substitutes.detail import SKETCH_BYTES, Detail
-from wsi_assets.substitutes.hardware import Hardware, is_out_of_memory
+from wsi_assets.substitutes.hardware import Download, Hardware, is_out_of_memory
 from wsi_assets.substitutes.lexicon import Lexicon
 from wsi_assets.substitutes.models import longest_input
 from wsi_assets.substitutes.packed import encoder_for
@@ -47,11 +47,11 @@ class _Chunk:
 
 @dataclass(frozen=True)
 class _Read:
-    """What the model made of a batch, still on its device."""
+    """What the model made of a batch, on its way from the device."""
 
     batch: Batch
-    best: torch.Tensor
-    sketches: torch.Tensor | None
+    best: Download
+    sketches: Download | None
 
 
 class Annotator:
@@ -128,18 +128,18 @@ class Annotator:
         self, chunk: _Chunk, detail: Detail, sketcher: Sketcher | None, windows: range
     ) -> list[_Read]:
         """Run the model over some windows: as one batch, unless memory has run out."""
-        read = []
+        read, download = [], self.hardware.download
         while windows:
             some = next(chunk.windows.split(windows, self.pieces_per_batch))
             batch = chunk.windows.batch(some)
             try:
                 scores, states = self._encoder(batch, sketcher is not None)
                 best = self._ranker(scores, batch, chunk.own[batch.targets], detail.substitutes)
-                sketches = sketcher(states) if sketcher and states is not None else None
+                sketches = download(sketcher(states)) if sketcher and states is not None else None
             except (RuntimeError, MemoryError) as error:
                 self._halve(batch, error)
                 continue
-            read.append(_Read(batch, best, sketches))
+            read.append(_Read(batch, download(best), sketches))
             windows = windows[len(some) :]
         return read
 
@@ -157,19 +157,19 @@ class Annotator:
 def _gathered(words: pa.Table, read: list[_Read], detail: Detail) -> pa.Table:
     """Fetching results makes the host wait for a GPU, so it is left until the chunk's end."""
 
-    def by_word(parts: Sequence[Any], nothing: NDArray[Any]) -> NDArray[Any]:
-        fetched = [torch.as_tensor(part).cpu().numpy() for part in parts]
-        found = np.concatenate(fetched or [nothing])
+    def by_word(parts: list[NDArray[Any]], nothing: NDArray[Any]) -> NDArray[Any]:
+        found = np.concatenate(parts or [nothing])
         rows = np.zeros((len(words), *found.shape[1:]), found.dtype)
         if read:
             rows[np.concatenate([part.batch.targets for part in read])] = found
         return rows
 
-    best = by_word([part.best for part in read], np.empty((0, detail.substitutes)))
+    best = by_word([part.best() for part in read], np.empty((0, detail.substitutes)))
     table = words.append_column("substitutes", from_matrix(best.astype(np.uint32)))
     if detail.sketched:
         counts = by_word([part.batch.piece_counts for part in read], np.empty(0))
         table = table.append_column("pieces", pa.array(counts.astype(np.uint8)))
-        sketch = by_word([part.sketches for part in read], np.empty((0, SKETCH_BYTES), np.uint8))
+        sketches = [part.sketches() for part in read if part.sketches]
+        sketch = by_word(sketches, np.empty((0, SKETCH_BYTES), np.uint8))
         table = table.append_column("sketch", from_matrix(sketch))
     return table

@@ -1,7 +1,9 @@
 """Choosing the devices, the number format and the batch size."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,6 +14,8 @@ from wsi_assets.errors import SettingsError
 # A CPU core is fastest on a batch that stays in its caches; a GPU needs far more to be kept busy.
 _PIECES_PER_BATCH = {"cpu": 768, "mps": 8192, "cuda": 65_536}
 _LARGE_CARD = 30e9
+
+Download = Callable[[], NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,19 @@ class Hardware:
         if self.device.type == "cuda":
             return tensor.pin_memory().to(self.device, non_blocking=True)
         return tensor.to(self.device)
+
+    def download(self, tensor: torch.Tensor) -> Download:
+        """Start a copy to the host. Calling the result waits for it, and for no later work."""
+        if self.device.type != "cuda":
+            return lambda: tensor.cpu().numpy()
+        copy, done = tensor.to("cpu", non_blocking=True), torch.cuda.Event(blocking=True)
+        done.record()
+
+        def wait() -> NDArray[Any]:
+            done.synchronize()
+            return copy.numpy()
+
+        return wait
 
     def __str__(self) -> str:
         name = str(self.dtype).removeprefix("torch.")
