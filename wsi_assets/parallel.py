@@ -67,5 +67,6 @@ def in_environments(
     try:
         yield from in_threads(call, calls, len(workers))
     finally:
-        for worker in workers:
-            worker.shutdown(kill_workers=True)
+        # Only after a second Ctrl-C is any still busy. A killed one leaks its semaphores.
+        busy = free.qsize() < len(workers)
+        list(in_threads(lambda worker: worker.shutdown(kill_workers=busy), workers, len(workers)))
