@@ -20,7 +20,7 @@ from benchmarks import model_inputs, model_peers
 from benchmarks.report import heading, line, machine, peak_megabytes, timed
 from wsi_assets.store import tables
 from wsi_assets.substitutes.annotator import Annotator
-from wsi_assets.substitutes.batching import chunk_bounds
+from wsi_assets.substitutes.batching import in_chunks
 from wsi_assets.substitutes.detail import DETAIL, SKETCH_BYTES, SKETCH_DIMENSIONS
 from wsi_assets.substitutes.hardware import Hardware, best_hardware
 from wsi_assets.substitutes.occurrences import OccurrenceWriter, narrowed
@@ -38,8 +38,7 @@ def ours(inputs, vocabulary, hardware):
     sketcher = Projection(np.zeros(size, np.float32), matrix).sketcher(hardware.device)
 
     def run(method, texts):
-        detail, bounds = DETAIL[method], chunk_bounds(np.array([len(text) for text in texts]))
-        chunks = (texts[span] for span in map(slice, bounds, bounds[1:]))
+        detail, chunks = DETAIL[method], in_chunks(texts)
         with (
             tempfile.TemporaryDirectory() as folder,
             OccurrenceWriter(Path(folder), detail) as file,

@@ -5,9 +5,7 @@ python -m benchmarks.new_text CORPUS [--words 50000]
 
 import argparse
 import time
-from itertools import pairwise
 
-import numpy as np
 import spacy
 
 from benchmarks.report import heading, line, timed
@@ -15,7 +13,7 @@ from wsi_assets.home import Home
 from wsi_assets.new_text import TextTagger
 from wsi_assets.query.result import Result
 from wsi_assets.store import tables
-from wsi_assets.substitutes.batching import chunk_bounds
+from wsi_assets.substitutes.batching import in_chunks
 
 
 def first_documents(shard, words):
@@ -50,7 +48,7 @@ def main():
     passages, documents = first_documents(result.shards[0], options.words)
     texts, parts = list(documents.values()), [row["text"] for row in passages]
     words = sum(len(text.split()) for text in texts)
-    chunks = [parts[a:b] for a, b in pairwise(chunk_bounds(np.array(list(map(len, parts)))))]
+    chunks = list(in_chunks(parts))
 
     tagger, nlp = TextTagger(result), spacy.blank(result.settings["language"])
     nlp.add_pipe("wsi_senses", config={"corpus": options.corpus})

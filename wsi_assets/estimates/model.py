@@ -28,6 +28,7 @@ class ModelPace:
 def time_model(build: Build, sample: list[str]) -> ModelPace:
     """Fetches the model if it is not on this machine. Nothing is written to the home."""
     started = time.perf_counter()
+    from wsi_assets.substitutes.batching import in_chunks
     from wsi_assets.substitutes.calibration import CHARACTERS
     from wsi_assets.substitutes.hardware import devices
 
@@ -49,7 +50,7 @@ def time_model(build: Build, sample: list[str]) -> ModelPace:
         while sum(map(len, texts)) < characters:
             texts += [next(passages) for _ in range(len(texts) // 8 + 1)]
         started = time.perf_counter()
-        list(annotator.annotate([texts], replace(detail, sketched=False)))
+        list(annotator.annotate(in_chunks(texts), replace(detail, sketched=False)))
         seconds = time.perf_counter() - started
         rate = sum(map(len, texts)) / seconds
     start_up = importing + loading + uncalibrated * CHARACTERS / rate

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,8 @@ from wsi_assets.substitutes.vocabulary import Vocabulary
 from wsi_assets.substitutes.words import find_words
 
 Sketcher = Callable[[torch.Tensor], torch.Tensor]
+
+_REMEMBERED_FORMS = 200_000
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Annotator:
         self.hardware = hardware
         self.pieces_per_batch = hardware.pieces_per_batch
         self.pieces_read = 0
-        self._tokenizer, self._lexicon = tokenizer, lexicon
+        self._tokenizer, self._lemma = tokenizer, lru_cache(_REMEMBERED_FORMS)(lexicon.lemma)
         self._window = min(window, longest_input(model))
         self._ids = {lemma: number for number, lemma in enumerate(vocabulary.lemmas)}
         self._ranker = Ranker(vocabulary, tokenizer.get_vocab_size(), hardware)
@@ -107,7 +109,7 @@ class Annotator:
     def _prepare(self, chunk: Sequence[str] | Marked, detail: Detail) -> _Chunk:
         texts, marked = (chunk.texts, chunk.spans) if isinstance(chunk, Marked) else (chunk, None)
         words = find_words(texts, marked)
-        lemmas = [self._lexicon.lemma(form) for form in words.forms]
+        lemmas = list(map(self._lemma, words.forms))
         kept = np.array([bool(lemma) or marked is not None for lemma in lemmas], bool)[words.form]
         form, text, start, end = (a[kept] for a in (words.form, words.text, words.start, words.end))
         columns = {

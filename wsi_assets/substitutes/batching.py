@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,11 @@ def chunk_bounds(lengths: NDArray[np.integer]) -> list[int]:
         np.cumsum(lengths, dtype=np.int64) // CHARACTERS_PER_CHUNK
     ).tolist()
     return bounds
+
+
+def in_chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    bounds = chunk_bounds(np.array([len(text) for text in texts]))
+    return (texts[first:stop] for first, stop in pairwise(bounds))
 
 
 @dataclass(frozen=True)

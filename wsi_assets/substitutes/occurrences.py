@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from wsi_assets.store import tables
 from wsi_assets.substitutes.detail import SKETCH_BYTES, Detail
@@ -56,7 +57,9 @@ class OccurrenceWriter:
         self._writing: Future[None] | None = None
 
     def add(self, occurrences: pa.Table) -> None:
-        self._waiting.append(occurrences)
+        firsts = tables.to_matrix(occurrences["substitutes"])[:, 0]
+        self.without_substitutes += int((firsts == tables.NO_SUBSTITUTE).sum())
+        self._waiting.append(tables.packed(occurrences))
         if sum(map(len, self._waiting)) >= ROWS_PER_RUN:
             self._start_run()
 
@@ -87,20 +90,24 @@ class OccurrenceWriter:
         lemmas = pa.table({"lemma": coded.dictionary, "bucket": pa.array(buckets, pa.uint8())})
         order = pc.sort_indices(lemmas, [("bucket", "ascending"), ("lemma", "ascending")])
         rank = np.argsort(order.to_numpy())[coded.indices.to_numpy()]
-        run = run.take(np.lexsort((run["start"].to_numpy(), run["passage"].to_numpy(), rank)))
+        run = run.take(_sorted_rows(rank, run["passage"].to_numpy(), run["start"].to_numpy()))
         counts = np.bincount(rank)
         # Row groups end where buckets do, so that inducing a bucket reads little else.
         ends = np.cumsum(np.bincount(np.sort(buckets), counts)).astype(int)
         written = 0
         for end in ends.tolist():
             if end - written >= _FEWEST_IN_A_GROUP or written < end == len(run):
-                self._file.write_table(
-                    tables.packed(run[written:end]), 2 * tables.OCCURRENCES_PER_GROUP
-                )
+                self._file.write_table(run[written:end], 2 * tables.OCCURRENCES_PER_GROUP)
                 written = end
 
         first_rows = self.rows + np.cumsum(counts) - counts
         self._ranges.append(pa.table([*lemmas.take(order).columns, first_rows, counts], _RANGES))
         self.rows += len(run)
-        firsts = tables.to_matrix(run["substitutes"])[:, 0]
-        self.without_substitutes += int((firsts == tables.NO_SUBSTITUTE).sum())
+
+
+def _sorted_rows(
+    rank: NDArray[np.int64], passage: NDArray[np.uint32], start: NDArray[np.uint32]
+) -> NDArray[np.int64]:
+    """The order by these three. Far quicker than `lexsort`, as rows come nearly in text order."""
+    in_text = np.argsort(passage.astype(np.uint64) << 32 | start, kind="stable")
+    return in_text[np.sort(rank[in_text] << 32 | np.arange(len(rank))) & 0xFFFFFFFF]

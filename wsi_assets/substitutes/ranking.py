@@ -47,7 +47,9 @@ class Ranker:
         targets = np.arange(len(own))
         rows = np.concatenate([targets, np.repeat(targets, batch.piece_counts)])
         ids = np.concatenate([own, self._ids_of_tokens[batch.tokens[batch.pieces]]])
-        merged[self._upload(rows[ids > 0]), self._upload(ids[ids > 0] - 1)] = -torch.inf
+        # A plain number would be copied to a GPU, and make the host wait for all that is queued.
+        worst = merged.new_full((), -torch.inf)
+        merged[self._upload(rows[ids > 0]), self._upload(ids[ids > 0] - 1)] = worst
 
         # The best lemmas lie in the groups with the best maxima, which are far quicker to find.
         grouped = merged.unflatten(1, (-1, _GROUPS))
