@@ -1,19 +1,26 @@
-"""The two operations that take the model's time, each in its fastest form for the device."""
+"""The operations that take the model's time, each in its fastest form for the device."""
 
 import os
 import platform
+import warnings
 from collections.abc import Callable
+from functools import cache, partial
 from itertools import groupby
+from types import ModuleType
+from typing import Any
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
 
 from wsi_assets.substitutes.batching import Batch
 from wsi_assets.substitutes.hardware import Hardware
 
 Attention = Callable[[Tensor], Tensor]
 """From (pieces, 3, heads, size) scaled queries, keys and values to (pieces, heads, size)."""
+
+HEAD_SIZES = (16, 32, 64, 128)
+"""Those that flash attention takes."""
 
 _X86 = platform.machine().lower() in ("x86_64", "amd64")
 _LONG_SEQUENCE = 64
@@ -55,22 +62,36 @@ class Dense:
         return self(x).add_(residual)
 
 
-def flash_attention(bounds: Tensor, longest: int) -> Attention:
-    from torch.nn.attention.varlen import varlen_attn
+@cache
+def _fused(hardware: Hardware) -> ModuleType | None:
+    """Our Triton kernels, where they can run."""
+    if not hardware.has_flash_attention:
+        return None
+    try:
+        from wsi_assets.substitutes import fused
 
-    def flash(qkv: Tensor) -> Tensor:
-        q, k, v = qkv.unbind(1)
-        mixed = varlen_attn(q, k, v, bounds, bounds, longest, longest, scale=1.0)
-        assert isinstance(mixed, Tensor)
-        return mixed
+        fused.try_out(hardware.device)
+    except Exception as error:  # Its compilers fail in many ways, and it is only a speed-up.
+        warnings.warn(f"The model runs more slowly without Triton: {error}", stacklevel=1)
+        return None
+    return fused
 
-    return flash
+
+def add_and_norm(
+    dense: Any, norm: nn.LayerNorm, hardware: Hardware
+) -> Callable[[Tensor, Tensor], Tensor]:
+    """From `x` and a residual, which may be overwritten, to `norm(dense(x) + residual)`."""
+    norm = norm.to(hardware.device, hardware.states_dtype)
+    if fused := _fused(hardware):
+        return partial(fused.add_and_norm, dense.weight, dense.bias, norm)
+    return lambda x, residual: norm(dense.plus(x, residual))
 
 
 def attention_within(batch: Batch, hardware: Hardware) -> Attention:
     """Self-attention inside each of the batch's sequences."""
     if hardware.has_flash_attention:
-        return flash_attention(hardware.upload(batch.bounds), int(batch.lengths.max()))
+        attend = fused.attend if (fused := _fused(hardware)) else _flash_attention
+        return partial(attend, hardware.upload(batch.bounds), int(batch.lengths.max()))
 
     groups = [(len(list(equal)), length) for length, equal in groupby(batch.lengths.tolist())]
     sizes = [count * length for count, length in groups]
@@ -89,6 +110,15 @@ def attention_within(batch: Batch, hardware: Hardware) -> Attention:
         return mixed
 
     return by_length
+
+
+def _flash_attention(bounds: Tensor, longest: int, qkv: Tensor) -> Tensor:
+    from torch.nn.attention.varlen import varlen_attn
+
+    q, k, v = qkv.unbind(1)
+    mixed = varlen_attn(q, k, v, bounds, bounds, longest, longest, scale=1.0)
+    assert isinstance(mixed, Tensor)
+    return mixed
 
 
 def _attend_by_products(q: Tensor, k: Tensor, v: Tensor, out: Tensor) -> None:

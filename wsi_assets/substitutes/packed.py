@@ -12,9 +12,14 @@ from torch import Tensor
 
 from wsi_assets.substitutes.batching import Batch, Ints
 from wsi_assets.substitutes.encoders import Encoder, PaddedEncoder, late_layers, mean_per_target
-from wsi_assets.substitutes.graphs import Replayer
 from wsi_assets.substitutes.hardware import Hardware
-from wsi_assets.substitutes.kernels import Attention, Dense, attention_within
+from wsi_assets.substitutes.kernels import (
+    HEAD_SIZES,
+    Attention,
+    Dense,
+    add_and_norm,
+    attention_within,
+)
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,10 @@ def encoder_for(model: Any, columns: Ints, hardware: Hardware) -> Encoder:
         and (getattr(config, "hidden_act", None) or config.activation) == "gelu"
         and getattr(config, "position_embedding_type", "absolute") == "absolute"
         and not getattr(config, "is_decoder", False)
+        and (
+            not hardware.has_flash_attention
+            or config.hidden_size // config.num_attention_heads in HEAD_SIZES
+        )
     )
     return (PackedEncoder if standard else PaddedEncoder)(model, columns, hardware)
 
@@ -79,17 +88,17 @@ class _Layer:
             torch.cat([query.weight * scale, key.weight, value.weight]),
             torch.cat([query.bias * scale, key.bias, value.bias]),
         )
-        self.mix, self.widen, self.narrow = (dense(p.weight, p.bias) for p in (mix, widen, narrow))
-        self.mix_norm, self.norm = (
-            part.to(hardware.device, hardware.states_dtype) for part in (mix_norm, norm)
-        )
+        self.widen = dense(widen.weight, widen.bias)
+        self.mix = add_and_norm(dense(mix.weight, mix.bias), mix_norm, hardware)
+        self.narrow = add_and_norm(dense(narrow.weight, narrow.bias), norm, hardware)
 
     def __call__(self, states: Tensor, attend: Attention, only: Tensor | None = None) -> Tensor:
+        """May overwrite `states`."""
         attended = attend(self.qkv(states).unflatten(1, (3, self.heads, -1))).flatten(1)
         if only is not None:
             states, attended = states[only], attended[only]
-        states = self.mix_norm(self.mix.plus(attended.to(states.dtype), states))
-        return self.norm(self.narrow.plus(self.widen.gelu(states), states))
+        states = self.mix(attended.to(states.dtype), states)
+        return self.narrow(self.widen.gelu(states), states)
 
 
 class PackedEncoder:
@@ -118,35 +127,25 @@ class PackedEncoder:
         self._head_norm = norm.to(hardware.device, hardware.dtype)
         self._decoder = Dense(decoder.weight[columns], decoder.bias[columns], hardware)
 
-        self._replay = Replayer(self._trunk, hardware) if hardware.has_flash_attention else None
         if hardware.int8:  # The large coordinates are the same ones whatever the text.
             lengths = np.full(4, min(48, len(positions)))
             tokens = np.random.default_rng(0).choice(columns, lengths.sum())
             everywhere = np.arange(len(tokens))
             self(Batch(tokens, lengths, everywhere, np.ones_like(everywhere), everywhere), False)
 
-    def _trunk(self, tokens: Tensor, places: Tensor, attend: Attention) -> Tensor:
-        """(2, pieces, size): what enters the last layer, and the sum of the sketched layers."""
-        states = self._norm(self._words[tokens] + self._positions[places])
-        states = states.to(self._hardware.states_dtype)
-        both = torch.zeros(2, *states.shape, device=states.device)
-        for depth, layer in enumerate(self._layers, 1):
-            states = layer(states, attend)
-            if depth in self._sketched:
-                both[1].add_(states)
-        both[0] = states
-        return both
-
     def __call__(self, batch: Batch, with_states: bool) -> tuple[Tensor, Tensor | None]:
         hardware, upload = self._hardware, self._hardware.upload
         attend, pieces = attention_within(batch, hardware), upload(batch.pieces)
-        both = self._replay(batch) if self._replay else None
-        if both is None:
-            both = self._trunk(upload(batch.tokens), upload(batch.places), attend)
-        states, late = both[:, : len(batch.tokens)]
-        states = self._last(states.to(hardware.states_dtype), attend, only=pieces)
+        embedded = self._words[upload(batch.tokens)] + self._positions[upload(batch.places)]
+        states = self._norm(embedded).to(hardware.states_dtype)
+        late = embedded.new_zeros(len(pieces), states.shape[1])
+        for depth, layer in enumerate(self._layers, 1):
+            states = layer(states, attend)
+            if with_states and depth in self._sketched:
+                late += states[pieces]
+        states = self._last(states, attend, only=pieces)
         targets = mean_per_target(states, batch, hardware).to(hardware.dtype)
         scores = self._decoder(self._head_norm(self._transform.gelu(targets)))
         if not with_states:
             return scores, None
-        return scores, mean_per_target(late[pieces] + states, batch, hardware)
+        return scores, mean_per_target(late + states, batch, hardware)

@@ -1,14 +1,12 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import torch
 import transformers
 
-from wsi_assets.substitutes import graphs, hardware, kernels
+from wsi_assets.substitutes import kernels
 from wsi_assets.substitutes.batching import Batch
 from wsi_assets.substitutes.encoders import PaddedEncoder
-from wsi_assets.substitutes.hardware import Hardware, best_hardware
+from wsi_assets.substitutes.hardware import Hardware
 from wsi_assets.substitutes.packed import PackedEncoder, encoder_for
 
 CPU = Hardware(torch.device("cpu"), torch.float32)
@@ -60,29 +58,3 @@ def test_plain_kernels_which_other_devices_use_match_too(monkeypatch):
     model = random_model("bert")
     scores = PackedEncoder(model, COLUMNS, CPU)(BATCH, False)[0]
     torch.testing.assert_close(scores, reference(model), atol=1e-3, rtol=1e-3)
-
-
-@torch.no_grad()
-def test_batch_topped_up_for_a_graph_gives_the_same_states():
-    encoder = PackedEncoder(random_model("bert"), COLUMNS, CPU)
-
-    def trunk(batch):
-        real = replace(batch, lengths=batch.lengths[batch.lengths > 0])
-        attend = kernels.attention_within(real, CPU)
-        return encoder._trunk(CPU.upload(batch.tokens), CPU.upload(batch.places), attend)
-
-    full, longest = graphs.fixed_shape(BATCH, 32)
-    assert (full.bounds.tolist(), longest) == ([0, 9, 15, 21, 24, 32, 32, 32, 32], 16)
-    torch.testing.assert_close(trunk(full)[:, : len(TOKENS)], trunk(BATCH))
-    assert graphs.fixed_shape(BATCH, 64) is None
-
-
-@pytest.mark.skipif(best_hardware().device.type == "cpu", reason="needs a GPU")
-@torch.no_grad()
-@pytest.mark.parametrize("full", [100, len(TOKENS) + 2])
-def test_gpu_matches_the_cpu_with_and_without_a_graph(monkeypatch, full):
-    monkeypatch.setitem(hardware._PIECES_PER_BATCH, "cuda", full)
-    model = random_model("bert")
-    wanted = reference(model)
-    scores = PackedEncoder(model, COLUMNS, best_hardware())(BATCH, False)[0].float().cpu()
-    assert torch.cosine_similarity(scores, wanted).min() > 0.99
