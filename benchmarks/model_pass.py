@@ -10,6 +10,7 @@ import argparse
 import copy
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -49,6 +50,12 @@ def ours(inputs, vocabulary, hardware):
         return part
 
     return run, annotator
+
+
+def least_seconds(run, methods, texts, turns):
+    """The methods take turns, so that neither has the warmer caches."""
+    taken = [[timed(partial(run, method, texts))[1] for method in methods] for _ in range(turns)]
+    return dict(zip(methods, np.min(taken, 0), strict=True))
 
 
 def top_fives(occurrences, results, vocabulary):
@@ -92,8 +99,7 @@ def on_cpu(inputs, vocabulary, hardware, pieces, with_runtimes):
         quality = overlap(rows["substitutes"].to_pylist(), reference)
         methods = ("paper", "refined") if each == hardware else ("refined",)
         turns = _REPEATS if each == hardware else 1
-        taken = [[timed(lambda: run(m, texts))[1] for m in methods] for _ in range(turns)]  # noqa: B023
-        for method, seconds in zip(methods, np.min(taken, 0), strict=True):
+        for method, seconds in least_seconds(run, methods, texts, turns).items():
             line(f"{method}; {each}", pieces / seconds, "pieces/s", "plain", slowest, quality)
     if with_runtimes:
         is_target = torch.zeros(len(inputs.tokenizer), dtype=torch.bool)
@@ -120,9 +126,9 @@ def on_gpu(inputs, vocabulary, hardware, pieces):
     size, limit = config.hidden_size, matrix_rate(hardware)
     per_piece = 2 * config.num_hidden_layers * size * (4 * size + 2 * config.intermediate_size)
     run, _ = ours(inputs, vocabulary, hardware)
-    for method in DETAIL:
-        run(method, some)
-        rate = pieces / timed(lambda: run(method, inputs.texts))[1]  # noqa: B023
+    run("refined", some)
+    for method, seconds in least_seconds(run, DETAIL, inputs.texts, _REPEATS).items():
+        rate = pieces / seconds
         share = f"layers at {rate * per_piece / limit:.0%} of {limit / 1e12:,.1f} TFLOP/s"
         line(method, rate, "pieces/s", "the loop", best, share)
 
