@@ -1,8 +1,5 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
-
-# "===" rules out a CPU-only build (2.13.0+cpu), which pip would prefer if it knew of one.
-TORCH := torch$(shell nvidia-smi -L >/dev/null 2>&1 && echo === || echo ==)2.13.0
 
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get --quiet
 INSTALL := $(APT) update && $(APT) install --yes --no-install-recommends
@@ -35,7 +32,10 @@ servers:
 	command -v redis-server || { $(INSTALL) redis-server; }
 	command -v initdb || ls /usr/lib/postgresql/*/bin/initdb || { $(INSTALL) postgresql; }
 
-.venv/installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt "$(TORCH)" --editable ".[dev,cluster]"
+.venv/pyvenv.cfg: .python-version
+	$(PYTHON) -m venv --clear .venv
+
+.venv/installed: .venv/pyvenv.cfg pyproject.toml constraints.txt
+	$(BIN)/python tools/install_gensim.py
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev,cluster]"
 	touch $@

@@ -1,7 +1,5 @@
 """Tagging text from outside a corpus, exactly as the corpus's published run tagged its own."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache

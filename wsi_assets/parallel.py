@@ -3,10 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
-from typing import Any, TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
+from typing import Any
 
 Spread = Callable[[Callable[..., Any], Sequence[tuple[Any, ...]]], Iterator[Any]]
 """Yields `function(*call)` for each call, in order, from other processes."""
@@ -21,7 +18,7 @@ def cores() -> int:
     return int(cpu_count())
 
 
-def in_processes(
+def in_processes[T](
     function: Callable[..., T], calls: Sequence[tuple[Any, ...]], worthwhile: bool = True
 ) -> Iterator[T]:
     """Yield `function(*call)` for each call, in order.
@@ -34,7 +31,9 @@ def in_processes(
     return Parallel(workers, return_as="generator")(delayed(function)(*call) for call in calls)
 
 
-def in_threads(function: Callable[[T], R], items: Sequence[T], workers: int = 0) -> Iterator[R]:
+def in_threads[T, R](
+    function: Callable[[T], R], items: Sequence[T], workers: int = 0
+) -> Iterator[R]:
     """The same for work that is done outside Python, by Arrow or compiled loops."""
     from threadpoolctl import threadpool_limits
 
@@ -46,7 +45,7 @@ def in_threads(function: Callable[[T], R], items: Sequence[T], workers: int = 0)
         pool.shutdown(cancel_futures=True)
 
 
-def in_environments(
+def in_environments[T](
     function: Callable[..., T], calls: Sequence[tuple[Any, ...]], environments: list[dict[str, str]]
 ) -> Iterator[T]:
     """The same in a process for each environment. Whichever is free takes the next call."""

@@ -39,7 +39,7 @@ class SenseComponent:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            yield from map(_mark, batch, self._tagger.tag(doc.text for doc in batch))
+            yield from map(_mark, batch, self._tagger.tag(doc.text for doc in batch), strict=True)
 
 
 def _mark(doc: Doc, tags: list[dict[str, Any]]) -> Doc:

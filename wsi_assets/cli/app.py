@@ -66,7 +66,7 @@ def _run() -> None:
         raise
 
 
-def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+def _interrupt_again(lost: sys.UnraisableHookArgs) -> None:
     """Python drops an exception that is raised in a finaliser, which would undo a Ctrl-C."""
     if lost.exc_type.__name__ in ("KeyboardInterrupt", "DagsterExecutionInterruptedError"):
         again = threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT])

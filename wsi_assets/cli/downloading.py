@@ -1,7 +1,5 @@
 """The download that opens `wsi run`, and the question before a large one."""
 
-from __future__ import annotations
-
 import sys
 from typing import TYPE_CHECKING, Annotated
 

@@ -77,7 +77,7 @@ def _run(
     return _summary(build, stages, annotated, seconds)
 
 
-def _report(build: "Build", stage: "Stage", made: list[int], seconds: float) -> dict[str, int]:
+def _report(build: Build, stage: Stage, made: list[int], seconds: float) -> dict[str, int]:
     """Say what a stage has made, and return its counts."""
     from wsi_assets.pipeline import failed_checks
     from wsi_assets.store.outputs import total
@@ -94,7 +94,7 @@ def _report(build: "Build", stage: "Stage", made: list[int], seconds: float) -> 
 
 
 def _summary(
-    build: "Build", stages: list["Stage"], annotated: int, seconds: dict[str, float]
+    build: Build, stages: list[Stage], annotated: int, seconds: dict[str, float]
 ) -> dict[str, Any]:
     from wsi_assets.pipeline import CORPUS, SUBSTITUTES
     from wsi_assets.store.outputs import total

@@ -46,7 +46,7 @@ def status(
                 typer.echo(f"    {plain(line)}")
 
 
-def _states(build: "Build") -> list["State"]:
+def _states(build: Build) -> list[State]:
     """With notes: why the first stale asset is so, and each edit that no longer applies."""
     from wsi_assets import pipeline
     from wsi_assets.cli.staleness import why_stale

@@ -35,7 +35,7 @@ def tag(
             typer.echo(opening + ",\n".join(map(json.dumps, tagged)), nl=False)
             opening = ",\n"
         else:
-            typer.echo("\n".join(map(_with_tags, texts, tagged)))
+            typer.echo("\n".join(map(_with_tags, texts, tagged, strict=True)))
     if as_json:
         typer.echo("[]" if opening == "[" else "]")
 

@@ -18,7 +18,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _PLURAL = re.compile(r"^(1 (?:sense )?\w+)s\b")
 
 
-def open_result(name: str) -> "Result":
+def open_result(name: str) -> Result:
     from wsi_assets.home import Home
     from wsi_assets.query.result import Result
 
@@ -46,7 +46,8 @@ def print_columns(rows: list[list[str]], gap: int) -> None:
     """The first column is set to the left, and the others to the right."""
     first, *widths = (max(map(len, column)) for column in zip_longest(*rows, fillvalue=""))
     for title, *cells in rows:
-        typer.echo(plain((" " * gap).join([title.ljust(first), *map(str.rjust, cells, widths)])))
+        padded = [title.ljust(first), *map(str.rjust, cells, widths, strict=False)]
+        typer.echo(plain((" " * gap).join(padded)))
 
 
 def listed(counts: dict[str, int]) -> str:

@@ -63,7 +63,7 @@ def build_assets(home: Home, wiring: Wiring, own_runs: bool = False) -> list[dg.
         return asset
 
     with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
-        return list(map(asset_for, [None, *pipeline.STAGES], pipeline.STAGES))
+        return list(map(asset_for, [None, *pipeline.STAGES[:-1]], pipeline.STAGES, strict=True))
 
 
 def _materialise(context: dg.AssetExecutionContext, home: Home, stage: Stage) -> dict[str, Output]:

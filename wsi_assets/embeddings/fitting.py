@@ -12,7 +12,7 @@ _ROUNDS = 4
 
 def unit(vectors: Floats) -> Floats:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, np.finfo(np.float32).tiny)
+    return np.divide(vectors, np.maximum(lengths, np.finfo(np.float32).tiny))
 
 
 def most_compact(choices: Sequence[Floats]) -> tuple[list[int], Floats]:

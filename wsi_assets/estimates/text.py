@@ -67,7 +67,7 @@ def measure_text(build: Build, download: Plan | None) -> Text:
     fresh = np.ones(len(hashes), bool)
     for shard in published + seen:
         fresh &= ~np.isin(hashes, tables.read_table(shard / "passages.parquet", ["hash"])["hash"])
-    text.to_annotate = text.to_parse * lengths[fresh].sum() / max(1, lengths.sum())
+    text.to_annotate = text.to_parse * lengths[fresh].sum() / max(1, int(lengths.sum()))
     text.whole = text.to_parse + known * share
     return text
 

@@ -18,7 +18,7 @@ class Instance:
     end: int
 
     @classmethod
-    def between(cls, word: str, name: str, before: str, target: str, after: str) -> "Instance":
+    def between(cls, word: str, name: str, before: str, target: str, after: str) -> Instance:
         # Markup often pads its target, and some tokenizers make pieces of doubled spaces.
         if target[:1].isspace():
             before = before.rstrip() + " "
@@ -29,7 +29,7 @@ class Instance:
         return cls(word, name, text, len(before), len(before) + len(target))
 
     @classmethod
-    def among(cls, word: str, name: str, tokens: list[str], place: int) -> "Instance":
+    def among(cls, word: str, name: str, tokens: list[str], place: int) -> Instance:
         before, (target, *after) = tokens[:place], tokens[place:]
         return cls.between(word, name, " ".join([*before, ""]), target, " ".join(["", *after]))
 

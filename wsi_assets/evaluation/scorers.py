@@ -36,14 +36,14 @@ class Scores:
         }
         return {name: (float(low), float(high)) for name, (low, high) in spans.items()}
 
-    def __or__(self, other: "Scores") -> "Scores":
+    def __or__(self, other: Scores) -> Scores:
         split = self.words.shape[1]
         return Scores(
             np.hstack([self.words, other.words]),
             lambda sums: self.of_sums(sums[:split]) | other.of_sums(sums[split:]),
         )
 
-    def with_average(self) -> "Scores":
+    def with_average(self) -> Scores:
         """Add `avg`, the geometric mean of a task's two scores."""
 
         def of_sums(sums: list[float]) -> dict[str, float]:

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate
 
 from wsi_assets.home import Home
 from wsi_assets.query.result import Result
 from wsi_assets.store.snapshots import POINTER
 
-Asked = ParamSpec("Asked")
-Answer = TypeVar("Answer")
 Version = tuple[int, int] | None
 
 
@@ -28,7 +26,7 @@ class Results:
             held = self._open[name] = version, Result(self.home, name)
         return held[1]
 
-    def ask(
+    def ask[**Asked, Answer](
         self,
         name: str,
         question: Callable[Concatenate[Result, Asked], Answer],
@@ -44,7 +42,7 @@ class Results:
                 if self._version(name) == version:
                     raise
 
-    def ask_both(
+    def ask_both[Answer](
         self, name: str, other: str, question: Callable[[Result, Result], Answer]
     ) -> Answer:
         return self.ask(name, lambda result: self.ask(other, partial(question, result)))

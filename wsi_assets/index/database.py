@@ -71,7 +71,7 @@ class Ranges(NamedTuple):
     def rows(self) -> Iterator[tuple[int, NDArray[np.int64], NDArray[np.int64]]]:
         """Each shard, its rows, and each row's lemma."""
         bounds = run_bounds(self.shard)
-        for span in map(slice, bounds, bounds[1:]):
+        for span in map(slice, bounds[:-1], bounds[1:], strict=True):
             rows = expand_ranges(self.first_row[span], self.length[span])
             yield int(self.shard[span.start]), rows, np.repeat(self.place[span], self.length[span])
 

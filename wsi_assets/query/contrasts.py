@@ -23,7 +23,7 @@ class Cells(NamedTuple):
     uses: Floats
 
     @classmethod
-    def summed(cls, word: Ints, group: Ints, sense: Ints, uses: Floats) -> "Cells":
+    def summed(cls, word: Ints, group: Ints, sense: Ints, uses: Floats) -> Cells:
         """Words are numbered from 0 without gaps. Groups and senses have to be under 2**16."""
         keys, own = np.unique(word << 32 | group << 16 | sense, return_inverse=True)
         return cls(keys >> 32, keys >> 16 & 0xFFFF, keys & 0xFFFF, np.bincount(own, uses))

@@ -1,7 +1,5 @@
 """One published result, open for reading."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -121,7 +119,11 @@ class Result:
     def shards(self) -> list[TaggedShard]:
         """As stored, with no edits."""
         return list(
-            map(TaggedShard, *map(self.folders, ("corpus", "substitutes", "tagged_corpus")))
+            map(
+                TaggedShard,
+                *map(self.folders, ("corpus", "substitutes", "tagged_corpus")),
+                strict=True,
+            )
         )
 
     @cached_property

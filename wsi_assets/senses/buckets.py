@@ -87,7 +87,7 @@ class Induction:
         senses = tables.read_table(output / inventory.SENSES) if output else nothing
         try:
             issued = tables.read_table(ledger.ids_file(self.root, self.head.buckets[bucket]))
-        except (OSError, StorageError):
+        except OSError, StorageError:
             return self._recovered(output, senses), nothing, True
         return issued, senses if alike else nothing, False
 

@@ -1,7 +1,5 @@
 """The user's merges and labels. They are source data, and are applied whenever senses are read."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager

@@ -74,7 +74,7 @@ def iso_date(year: str, month: str = "", day: str = "") -> str | None:
         return f"{year}-{number:02}"
     try:
         return datetime.date(int(year), number, int(day)).isoformat()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return year
 
 

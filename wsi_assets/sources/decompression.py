@@ -2,7 +2,6 @@
 
 import io
 import lzma
-import sys
 import zlib
 from typing import Any, BinaryIO
 
@@ -75,8 +74,6 @@ def _open(packed: BinaryIO, suffix: str) -> tuple[Any, Any]:
         return indexed_bzip2.open(packed, parallelization=1), (RuntimeError, ValueError)
     if suffix == ".xz":
         return lzma.LZMAFile(packed), (EOFError, lzma.LZMAError)
-    if sys.version_info >= (3, 14):
-        from compression import zstd
-    else:
-        from backports import zstd
+    from compression import zstd
+
     return zstd.open(packed), (EOFError, zstd.ZstdError)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 import pyarrow as pa
@@ -22,7 +22,7 @@ def write_shard(folder: Path, records: Iterable[Record]) -> tuple[Counter[str], 
     preview: list[Record] = []
     with tables.writer(folder / "passages.parquet", schemas.PASSAGES) as file:
         rows = _passages(folder, records, counts)
-        while group := list(islice(rows, tables.PASSAGES_PER_GROUP)):
+        for group in batched(rows, tables.PASSAGES_PER_GROUP, strict=False):
             batch = pa.record_batch(list(zip(*group, strict=True)), schemas.PASSAGES)
             file.write_batch(batch)
             counts["marked"] += pc.match_substring_regex(batch["text"], _MARKUP).true_count

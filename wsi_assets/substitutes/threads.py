@@ -3,14 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Self, TypeVar
+from typing import Self
 
 import torch
 
 from wsi_assets.substitutes.hardware import Hardware
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 class Threads:
@@ -37,10 +34,10 @@ class Threads:
         self._for_chunks.shutdown(cancel_futures=True)
         torch.set_num_threads(self._cores)
 
-    def batches(self, function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
+    def batches[T, R](self, function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
         return self._for_batches.map(function, batches)
 
-    def chunks(self, function: Callable[[T], R], chunks: Iterable[T]) -> Iterator[R]:
+    def chunks[T, R](self, function: Callable[[T], R], chunks: Iterable[T]) -> Iterator[R]:
         """In order, and only a few ahead of the reader, which bounds memory."""
         pending: deque[Future[R]] = deque()
         for chunk in chunks:

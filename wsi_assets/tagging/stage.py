@@ -1,7 +1,5 @@
 """The `tagged_corpus` stage."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock

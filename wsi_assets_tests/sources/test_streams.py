@@ -2,14 +2,9 @@ import bz2
 import gzip
 import lzma
 import random
-import sys
+from compression import zstd
 
 import pytest
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 from wsi_assets.errors import SourceError
 from wsi_assets.sources import streams

@@ -7,13 +7,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from email.utils import mktime_tz, parsedate_tz
 from importlib.metadata import version
-from typing import TypeVar
 
 import httpx
 
 from wsi_assets.errors import SourceError
 
-T = TypeVar("T")
 Tell = Callable[[str], object]
 
 CONNECTIONS = 2
@@ -92,7 +90,7 @@ class Server:
         except httpx.RequestError as error:
             raise PassingError(str(error) or type(error).__name__) from error
 
-    def retrying(self, url: str, attempt: Callable[[], T], done: Callable[[], int] = int) -> T:
+    def retrying[T](self, url: str, attempt: Callable[[], T], done: Callable[[], int] = int) -> T:
         """Give up after `TRIES` tries in a row that took `done` no further."""
         failures, furthest = 0, done()
         while True:
