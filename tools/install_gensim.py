@@ -33,13 +33,14 @@ _EDITS = {
     },
     "setup.py": {
         "if use_cython:": "if use_cython and 'fastss' not in source:",
-        "import numpy\n": f"import numpy\n        self.parallel = {os.process_cpu_count()}\n",
+        "import numpy\n": f"import numpy\n        self.parallel = {os.cpu_count()}\n",
     },
 }
 
 
 def pip(*arguments: str) -> None:
-    subprocess.run([sys.executable, "-m", "pip", "--quiet", *arguments], check=True)
+    if subprocess.run([sys.executable, "-m", "pip", "--quiet", *arguments]).returncode:
+        sys.exit("gensim was not installed. Its build needs PyPI, and C and C++ compilers.")
 
 
 def mend(source: Path) -> None:
@@ -54,9 +55,13 @@ def mend(source: Path) -> None:
 
 
 def main() -> None:
+    wanted = (Path(__file__).parent.parent / ".python-version").read_text().strip()
+    if not sys.version.startswith(f"{wanted}."):
+        sys.exit(f"wsi-assets needs Python {wanted}, and this is {sys.version.split()[0]}.")
     found = subprocess.run([sys.executable, "-c", "import gensim"], capture_output=True)
     if found.returncode == 0:
         return
+    print("Compiling gensim, which takes about a minute.", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         pip("download", "--no-deps", "--no-binary=gensim", f"--dest={folder}", f"gensim=={VERSION}")
         source = Path(folder, f"gensim-{VERSION}")
