@@ -98,7 +98,7 @@ def shard(root, method, number, rows):
 
 def _documents(shard, count, generator):
     ids = pa.array([f"{shard}-{n}" for n in range(count)])
-    days = np.datetime64("2000-01-01") + generator.integers(25 * 365, size=count)
+    days = np.datetime64("2000-01-01") + generator.integers(25 * 365, size=count).astype("m8[D]")
     journals = pa.array([f"journal {n}" for n in generator.zipf(1.5, count) % 1000])
     fields = pa.MapArray.from_arrays(np.arange(count + 1), pa.repeat("journal", count), journals)
     titles = pc.binary_join_element_wise("The title of document ", ids, "")

@@ -38,7 +38,8 @@ def marks(text_hashes: NDArray[np.integer], starts: NDArray[np.uint32]) -> NDArr
 def days_of(date: str) -> tuple[int, int]:
     """The first and the last day of `2019`, `2019-03` or `2019-03-04`, counted from 1970."""
     period = np.datetime64(date)
-    first, after = np.array([period, period + 1], "datetime64[D]").astype(int).tolist()
+    following = period + np.timedelta64(1, np.datetime_data(period.dtype))
+    first, after = np.array([period, following], "datetime64[D]").astype(int).tolist()
     return first, after - 1
 
 
