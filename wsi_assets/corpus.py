@@ -123,6 +123,7 @@ class Corpus:
         return editing.merge(self._result, list(senses))
 
     def label(self, sense: str, text: str) -> dict[str, Any]:
+        """Give a sense a name, which is shown beside its id."""
         return editing.label(self._result, sense, text)
 
     def undo(self, number: int | None = None) -> dict[str, Any]:
@@ -130,10 +131,12 @@ class Corpus:
         return editing.undo(self._result, number)
 
     def edits(self) -> list[dict[str, Any]]:
+        """Each merge and label, with the number that `undo` takes."""
         return editing.history(self._result)
 
     @cached_property
     def vectors(self) -> KeyedVectors:
+        """A vector for each sense, and for each word that has no tag."""
         return self._result.vectors.for_gensim()
 
     def export(self, what: str, path: str | Path) -> None:
