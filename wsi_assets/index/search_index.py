@@ -38,8 +38,8 @@ def marks(text_hashes: NDArray[np.integer], starts: NDArray[np.uint32]) -> NDArr
 def days_of(date: str) -> tuple[int, int]:
     """The first and the last day of `2019`, `2019-03` or `2019-03-04`, counted from 1970."""
     period = np.datetime64(date)
-    following = period + np.timedelta64(1, np.datetime_data(period.dtype))
-    first, after = np.array([period, following], "datetime64[D]").astype(int).tolist()
+    starts = (period.astype(int) + np.arange(2)).astype(period.dtype)
+    first, after = starts.astype("datetime64[D]").astype(int).tolist()
     return first, after - 1
 
 
