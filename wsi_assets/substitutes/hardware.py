@@ -92,14 +92,19 @@ def best_hardware() -> Hardware:
     bf16 = has.get("avx512_bf16") or (
         device.type == "cuda" and torch.cuda.get_device_capability(device) >= (8, 0)
     )
-    # Without VNNI, sums of int8 products overflow. With AMX, products take too little of the time.
-    int8 = (has.get("avx512_vnni") or has.get("avx_vnni")) and not has.get("amx_bf16")
+    # With AMX, products take too little of the time for int8 to pay.
+    int8 = has.get("avx2") and not has.get("amx_bf16")
     formats = [name for name, there in {"int8": int8, "bf16": bf16, "fp32": True}.items() if there]
     name = os.environ.get("WSI_PRECISION") or formats[0]
     if name not in formats:
         raise SettingsError(f'WSI_PRECISION is "{name}", but {device} has {", ".join(formats)}.')
     dtype = torch.bfloat16 if bf16 and name != "fp32" else torch.float32
     return Hardware(device, dtype, int8=name == "int8")
+
+
+def has_vnni() -> bool:
+    has = torch.cpu.get_capabilities()
+    return bool(has.get("avx512_vnni") or has.get("avx_vnni"))
 
 
 def is_out_of_memory(error: BaseException) -> bool:

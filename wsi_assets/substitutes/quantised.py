@@ -1,4 +1,4 @@
-"""A linear layer that multiplies in int8, on x86 CPUs with VNNI.
+"""A linear layer that multiplies in int8, on x86 CPUs.
 
 A few coordinates of a transformer's states are huge, and rounding to their scale would wipe out
 the others. So each coordinate is first centred and evened out, and groups of 16 are mixed by a
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from wsi_assets.compiled import compiled
+from wsi_assets.substitutes.hardware import has_vnni
 
 Floats = NDArray[np.float32]
 
@@ -64,7 +65,8 @@ class QuantisedDense:
         self._bias = self._bias + (weight @ centre).numpy()
 
         zeros = np.zeros_like(self._centre)
-        codes, steps = _rounded(weight.numpy(), zeros, 1 / (MIXED * self._evening))
+        undoing = 1 / (MIXED * self._evening)
+        codes, steps = _rounded(weight.numpy(), zeros, undoing, not has_vnni())
         signed = torch.from_numpy(codes).bitwise_xor_(_ZERO).view(torch.int8)
         self._steps = torch.from_numpy(steps)
         self._offsets = -_ZERO * torch.from_numpy(signed.numpy().sum(1, np.int32)) * self._steps
@@ -76,7 +78,7 @@ class QuantisedDense:
         x = x.float().contiguous()
         if self._unfitted is not None:
             self._fit(self._unfitted, x)
-        codes, steps = _rounded(x.numpy(), self._centre, self._evening)
+        codes, steps = _rounded(x.numpy(), self._centre, self._evening, False)
         inputs = (torch.from_numpy(codes), 1.0, 0)
         weights = (self._weight, self._steps, self._zeros, self._offsets)
         output: tuple[object, ...] = (1.0, 0, torch.float32, "none", [], "")
@@ -84,8 +86,14 @@ class QuantisedDense:
 
 
 @compiled
-def _rounded(rows: Floats, centre: Floats, evening: Floats) -> tuple[NDArray[np.uint8], Floats]:
-    """Each row, mixed and counted in steps of its own from `_ZERO`; and each row's step."""
+def _rounded(
+    rows: Floats, centre: Floats, evening: Floats, in_pairs: bool
+) -> tuple[NDArray[np.uint8], Floats]:
+    """Each row, mixed and counted in steps of its own from `_ZERO`; and each row's step.
+
+    Without VNNI, neighbouring products are summed in 16 bits. They fit if the weights are rounded
+    `in_pairs`, which keeps the sum of each two within 128 steps.
+    """
     width = rows.shape[1]
     codes, steps = np.empty(rows.shape, np.uint8), np.empty(len(rows), np.float32)
     mixed, spare = np.empty(width, np.float32), np.empty(width, np.float32)
@@ -103,6 +111,8 @@ def _rounded(rows: Floats, centre: Floats, evening: Floats) -> tuple[NDArray[np.
             most = max(most, np.int32(bits[i] & 0x7FFFFFFF))
         largest[0] = most
         size = largest.view(np.float32)[0]
+        for i in range(0, width if in_pairs else 0, 2):
+            size = max(size, abs(mixed[i] + mixed[i + 1]))
         steps[row], scale = size / np.float32(127), np.float32(127) / size
         for i in range(width):
             coded[i] = np.int32(mixed[i] * scale + np.float32(_ZERO + 0.5))

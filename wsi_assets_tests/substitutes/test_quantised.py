@@ -5,7 +5,7 @@ import torch.nn.functional as F
 from wsi_assets.substitutes.hardware import best_hardware
 from wsi_assets.substitutes.quantised import QuantisedDense
 
-pytestmark = pytest.mark.skipif(not best_hardware().int8, reason="needs a CPU with VNNI")
+pytestmark = pytest.mark.skipif(not best_hardware().int8, reason="needs an x86 CPU without AMX")
 
 
 @pytest.fixture
@@ -32,3 +32,12 @@ def test_piece_gets_the_same_result_in_any_batch(layer):
 def test_gelu_matches_torchs(layer):
     dense, x, _ = layer
     torch.testing.assert_close(dense.gelu(3 * x), F.gelu(dense(3 * x)), atol=1e-3, rtol=1e-3)
+
+
+def test_products_of_the_largest_codes_do_not_overflow():
+    torch.manual_seed(0)
+    x = torch.randn(50, 256)
+    dense = QuantisedDense(x[:32] / 16, torch.zeros(32))
+    dense(torch.cat([torch.eye(256), -torch.eye(256)]))
+    # Where an input is its weights, large codes meet large codes of the same sign.
+    assert (dense(x) - x @ x[:32].T / 16).abs().max() < 0.07
