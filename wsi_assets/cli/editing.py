@@ -12,7 +12,7 @@ _FORMS = "merge bass@1 bass@3, label bass@2 fish, undo, undo NUMBER or list"
 
 def edit(
     name: Name,
-    words: Annotated[list[str], typer.Argument(metavar="ACTION...", help=f"{_FORMS}.")],
+    words: Annotated[list[str], typer.Argument(metavar="action", help=f"{_FORMS}.")],
     as_json: AsJson = False,
 ) -> None:
     """Merge or label senses, undo an edit, or list the edits."""

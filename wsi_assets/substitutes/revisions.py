@@ -77,8 +77,9 @@ def _hub_commit(name: str, revision: str | None) -> str:
         # The cache keeps each file under its commit, and answers when the hub is out of reach.
         return Path(hf_hub_download(name, "config.json", revision=revision)).parent.name
     except Exception as error:  # Bad names, refusals and network faults share no base class.
+        cause = str(error.__cause__ or error).strip().partition("\n")[0]
         raise ModelError(
             f'The model "{name}"{f" at revision {revision}" if revision else ""} is not a folder,'
-            f" and cannot be fetched from the Hugging Face hub."
+            f" and cannot be fetched from the Hugging Face hub ({cause.rstrip('.')})."
             " Check the name and the network, or set `model` to a folder."
         ) from error

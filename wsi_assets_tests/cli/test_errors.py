@@ -61,7 +61,9 @@ def test_adding_again_keeps_comments_and_guards_the_source(empty):
 
 def test_model_that_cannot_be_fetched(empty):
     empty("add", "c", empty.write(ROWS), "--model", "not a/hub/name")
-    assert "cannot be fetched" in empty.error("run", "c")
+    message = empty.error("run", "c")
+    assert "cannot be fetched" in message
+    assert "namespace/repo_name" in message
     assert empty.states("c")["substitutes"] == "failed"
 
 
