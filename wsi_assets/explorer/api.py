@@ -129,9 +129,10 @@ def differences(
 ) -> Any:
     """The words that differ most, from `other` or between the groups of `by`."""
     if by is not None and other is None:
-        return results.ask(name, differing_words_by, by, limit)
+        return results.ask(name, results.remembered(differing_words_by), by, limit)
     if other is not None and by is None:
-        return results.ask_both(name, other, lambda a, b: differing_words(a, b, limit))
+        rank = results.remembered(differing_words)
+        return results.ask_both(name, other, lambda a, b: rank(a, b, limit))
     raise QueryError("Give either other or by.")
 
 

@@ -1,20 +1,24 @@
 """Keeping each corpus's latest result open."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Concatenate
+from collections.abc import Callable, Hashable
+from functools import lru_cache, partial
+from typing import Any, Concatenate
 
 from wsi_assets.home import Home
 from wsi_assets.query.result import Result
+from wsi_assets.senses.edits import read_edits
 from wsi_assets.store.snapshots import POINTER
 
 Version = tuple[int, int] | None
+
+_ANSWERS_KEPT = 32
 
 
 class Results:
     def __init__(self, home: Home) -> None:
         self.home = home
         self._open: dict[str, tuple[Version, Result]] = {}
+        self._answer = lru_cache(_ANSWERS_KEPT)(lambda question, _, *given: question(*given))
 
     def names(self) -> list[str]:
         """The corpora that have a result."""
@@ -24,7 +28,17 @@ class Results:
         version, held = self._version(name), self._open.get(name)
         if held is None or held[0] != version:
             held = self._open[name] = version, Result(self.home, name)
+            self._answer.cache_clear()  # Or it would keep the last result's files open.
         return held[1]
+
+    def remembered(self, question: Callable[..., Any]) -> Callable[..., Any]:
+        """A slow question whose answers are kept until its results are edited or replaced."""
+
+        def ask(*given: Hashable) -> Any:
+            edits = [read_edits(each.root) for each in given if isinstance(each, Result)]
+            return self._answer(question, repr(edits), *given)
+
+        return ask
 
     def ask[**Asked, Answer](
         self,

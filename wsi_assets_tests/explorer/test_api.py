@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -7,6 +8,7 @@ import pytest
 from wsi_assets.explorer.ports import listen
 from wsi_assets.explorer.results import Results
 from wsi_assets.home import Home
+from wsi_assets.query.shares import differing_words_by
 from wsi_assets.store.atomic import read_json, write_json
 from wsi_assets_tests.texts import documents
 
@@ -98,6 +100,17 @@ def test_question_that_a_run_overtakes_is_asked_again(two):
         return result
 
     assert results.ask("bass", overtaken_once) is results.latest("bass") is not asked[0]
+
+
+def test_ranking_is_kept_until_an_edit(editable, client):
+    results = Results(Home.at(editable.home))
+    rank = partial(results.ask, "bass", results.remembered(differing_words_by), "topic")
+    assert rank() is rank()
+
+    route = "/api/corpora/bass/differences?by=topic"
+    before = client.get(route).json()
+    editable("edit", "bass", "merge", "bass@0", "bass@1")
+    assert client.get(route).json() == editable.json("compare", "bass", "--by", "topic") != before
 
 
 def test_serve_listens_on_loopback_without_torch_or_dagster(two):
