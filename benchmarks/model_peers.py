@@ -8,6 +8,8 @@ from pathlib import Path
 
 import torch
 
+from wsi_assets.substitutes.hardware import has_vnni
+
 
 def sorted_batches(tokenizer, texts, size):
     order = sorted(range(len(texts)), key=lambda number: len(texts[number]))
@@ -82,8 +84,8 @@ def runtimes(model, tokenizer, is_target, bf16):
         )
         shape = model.config.num_attention_heads, model.config.hidden_size
         optimize_model(plain, "bert", *shape, opt_level=0).save_model_to_file(fused)
-        options = {"DefaultTensorType": 1}
-        quantize_dynamic(fused, quantised, ["MatMul"], per_channel=True, extra_options=options)
+        options = {"extra_options": {"DefaultTensorType": 1}, "reduce_range": not has_vnni()}
+        quantize_dynamic(fused, quantised, ["MatMul"], per_channel=True, **options)
 
         def fed(function):
             return loop(
